@@ -25,6 +25,8 @@ endforeach()
 add_dependencies(test-cli heed)
 target_compile_definitions(test-cli PRIVATE HEED_PROGRAM="$<TARGET_FILE:heed>")
 
+add_subdirectory(release)
+
 add_custom_target(fuzzers)
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
 foreach(source IN LISTS fuzzers)
