@@ -8,6 +8,7 @@ option(HEED_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HEED_BUILD_FUZZERS "Link tests/fuzz with libFuzzer (see the fuzz preset)" OFF)
 option(HEED_INSTALL "Add Heed to what `cmake --install` installs" ${PROJECT_IS_TOP_LEVEL})
 option(HEED_NATIVE "Use every instruction that this processor has; turn off for packages" ON)
+option(HEED_QUICK_BUILD "Precompile the common headers, and compile each subfolder as one file" ON)
 option(HEED_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 include(GNUInstallDirs)
@@ -29,16 +30,16 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 include(cmake/find_libraries.cmake)
+include(cmake/quick_build.cmake)
 
 # Header-only and hidden inside Heed's sources, so a project that uses an installed Heed needs none of them.
-set(eigen $<BUILD_INTERFACE:Eigen3::Eigen>)
 set(json $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set(cli11 $<BUILD_INTERFACE:CLI11::CLI11>)
 
 # Every .cpp file under FOLDER becomes part of the static library heed_FOLDER, also called heed::FOLDER.
 function(heed_add_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(cli/main|autograd/kernels/[^/]+)\\.cpp$")
   add_library(heed_${folder} STATIC ${sources})
   add_library(heed::${folder} ALIAS heed_${folder})
   set_target_properties(heed_${folder} PROPERTIES EXPORT_NAME ${folder})
@@ -46,10 +47,11 @@ function(heed_add_folder folder)
   target_include_directories(heed_${folder} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/heed>)
   target_link_libraries(heed_${folder} PUBLIC fmt::fmt ${ARGN})
+  heed_build_quickly(heed_${folder} heed_standard_headers)
 endfunction()
 
 set(heed_folders autograd nn optim data models viz cli)
-heed_add_folder(autograd Threads::Threads PRIVATE heed::openblas ${eigen})
+heed_add_folder(autograd Threads::Threads PRIVATE heed::openblas)
 heed_add_folder(nn heed_autograd PRIVATE ${json})
 heed_add_folder(optim heed_autograd)
 heed_add_folder(data heed_autograd PRIVATE heed::utf8proc ZLIB::ZLIB ${json})
@@ -57,9 +59,18 @@ heed_add_folder(models heed_nn heed_optim heed_data PRIVATE ${json})
 heed_add_folder(viz PRIVATE heed::utf8proc ${json})
 heed_add_folder(cli heed_models heed_viz PRIVATE ${cli11} ${json})
 
+# The kernels belong to heed_autograd, but have flags of their own.
 file(GLOB kernels CONFIGURE_DEPENDS autograd/kernels/*.cpp)
-set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS "${heed_kernel_flags}")
-set_source_files_properties(cli/processor.cpp PROPERTIES COMPILE_DEFINITIONS "${heed_processor_needs}")
+add_library(heed_kernels OBJECT ${kernels})
+target_compile_options(heed_kernels PRIVATE ${heed_kernel_flags})
+target_include_directories(heed_kernels PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(heed_kernels PRIVATE fmt::fmt heed::openblas Eigen3::Eigen)
+heed_build_quickly(heed_kernels)
+target_sources(heed_autograd PRIVATE $<TARGET_OBJECTS:heed_kernels>)
+
+# The commands only call the library, so they are not worth the time that -O2 takes.
+target_compile_options(heed_cli PRIVATE $<$<CONFIG:Release,>:-O1>)
+set_source_files_properties(cli/program/processor.cpp PROPERTIES COMPILE_DEFINITIONS "${heed_processor_needs}")
 
 # heed::heed is the whole library, without the command line.
 add_library(heed_library INTERFACE)
@@ -69,6 +80,7 @@ target_link_libraries(heed_library INTERFACE heed_models heed_viz)
 
 add_executable(heed cli/main.cpp)
 target_link_libraries(heed PRIVATE heed_cli)
+heed_build_quickly(heed heed_standard_headers)
 
 if(HEED_INSTALL)
   include(cmake/install.cmake)

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "autograd/kernels/elementwise.hpp"
-#include "autograd/pool.hpp"
+#include "autograd/runtime/pool.hpp"
 
 namespace heed {
 

@@ -109,7 +109,7 @@ struct NamedTensor {
     Tensor tensor;
 };
 
-// Rows in aligned columns, the middle of long axes left out, then the shape and type (print.cpp).
+// Rows in aligned columns, the middle of long axes left out, then the shape and type (inspect/print.cpp).
 std::string to_string(const Tensor& tensor);
 std::ostream& operator<<(std::ostream& stream, const Tensor& tensor);
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # ./run paper: trains the four models of Bahdanau, Cho and Bengio (2015) and writes the report on them.
 set -eo pipefail
-# shellcheck source=cmake/setup.sh
-source "$(dirname -- "${BASH_SOURCE[0]}")/../cmake/setup.sh"
+# shellcheck source=scripts/setup.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../scripts/setup.sh"
 heed=${HEED:-$root/build/bin/heed}
 
 usage() {

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # ./run bench [peer|techniques|growth] [OPTIONS]: gets the corpus and PyTorch, then runs bench/measure.py.
 set -euo pipefail
-# shellcheck source=cmake/setup.sh
-source "$(dirname -- "${BASH_SOURCE[0]}")/../cmake/setup.sh"
+# shellcheck source=scripts/setup.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../scripts/setup.sh"
 
 measure=(python3 "$root/bench/measure.py")
 [[ " $* " != *" --help "* && " $* " != *" -h "* ]] || exec "${measure[@]}" --help
-bash "$root/cmake/fetch.sh" multi30k >/dev/null
+bash "$root/scripts/fetch.sh" multi30k >/dev/null
 
 has_torch() { "$1" -c 'import safetensors, torch' 2>/dev/null; }
 

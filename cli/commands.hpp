@@ -1,4 +1,4 @@
-// The subcommands, one file each. Each returns the exit status; cli/cli.cpp lists them.
+// The subcommands, one file each. Each returns the exit status; cli/program/cli.cpp lists them.
 #pragma once
 
 #include "cli/command.hpp"

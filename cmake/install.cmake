@@ -10,7 +10,12 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/heed RENAME copyr
 
 list(TRANSFORM heed_folders PREPEND heed_ OUTPUT_VARIABLE libraries)
 install(TARGETS heed_library ${libraries} EXPORT heed-targets)
-install(DIRECTORY ${heed_folders} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/heed FILES_MATCHING PATTERN *.hpp)
+
+# The public headers. Those of other subfolders are internal.
+foreach(folder IN LISTS heed_folders ITEMS nn/fused)
+  file(GLOB headers CONFIGURE_DEPENDS ${folder}/*.hpp)
+  install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/heed/${folder})
+endforeach()
 
 install(EXPORT heed-targets NAMESPACE heed:: DESTINATION ${package_folder})
 write_basic_package_version_file(heed-config-version.cmake COMPATIBILITY SameMinorVersion)

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "autograd/error.hpp"
-#include "data/bleu_text.hpp"
+#include "data/metrics/bleu_text.hpp"
 #include "data/tokenizer.hpp"
 
 namespace heed {

@@ -2,7 +2,6 @@
 // which models/translation_model.hpp declares.
 #pragma once
 
-#include "models/json_object.hpp"
 #include "models/translation_model.hpp"
 #include "nn/safetensors.hpp"
 
@@ -11,6 +10,8 @@ namespace heed {
 constexpr Index model_format_version = 1;
 
 namespace detail {
+
+using Strings = std::map<std::string, std::string>;
 
 // load_model, from a file that is open. Errors start with `name`.
 TranslationModel read_model(SafetensorsReader& file, const std::string& name, Form form);

@@ -7,7 +7,7 @@
 
 #include "autograd/kernels/scores.hpp"
 #include "autograd/parallel.hpp"
-#include "models/limits.hpp"
+#include "models/run/limits.hpp"
 #include "models/scoring.hpp"
 
 namespace heed {

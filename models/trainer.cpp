@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "autograd/parallel.hpp"
-#include "models/limits.hpp"
 #include "models/registry.hpp"
+#include "models/run/limits.hpp"
 #include "optim/sharded_step.hpp"
 
 namespace heed {

@@ -1,6 +1,6 @@
 #include "models/translator.hpp"
 
-#include "models/limits.hpp"
+#include "models/run/limits.hpp"
 
 namespace heed {
 

@@ -1,4 +1,4 @@
-"""Heed's `words` tokeniser (data/tokenizer.cpp), as one regular expression."""
+"""Heed's `words` tokeniser (data/text/tokenizer.cpp), as one regular expression."""
 
 import re
 import sys

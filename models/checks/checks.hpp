@@ -1,4 +1,5 @@
-// The checks, one function each. models/check.cpp has their names, their order and what each relies on.
+// The checks, one function each. models/checks/check.cpp has their names, their order and what each relies
+// on.
 #pragma once
 
 #include "models/checks/subject.hpp"

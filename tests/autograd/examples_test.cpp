@@ -1,4 +1,4 @@
-// The examples of docs/autograd.md.
+// The examples of autograd/README.md.
 #include "autograd/gradient_check.hpp"
 #include "autograd/graphviz.hpp"
 #include "autograd/profiler.hpp"

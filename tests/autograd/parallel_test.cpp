@@ -4,8 +4,8 @@
 #include <latch>
 #include <thread>
 
-#include "autograd/cores.hpp"
 #include "autograd/error.hpp"
+#include "autograd/runtime/cores.hpp"
 #include "tests/catch.hpp"
 #include "tests/scratch.hpp"
 

@@ -38,7 +38,7 @@ TEST_CASE("docs/commands.md holds the help of every command, and each has an exa
     const std::string page = contents_of(HEED_SOURCE_DIR "/docs/commands.md");
     REQUIRE(command_names().size() >= 5);
     for (const std::string& name : command_names()) {
-        INFO("Run `python3 docs/fill_help.py` to update the help of " << name);
+        INFO("Run `python3 scripts/fill_help.py` to update the help of " << name);
         const Outcome help = run_heed({name, "--help"});
         CHECK(help.status == 0);
         CHECK_THAT(between(help.out, "\nExample", "\n\n"), mentions("heed " + name));

@@ -4,8 +4,8 @@
 #   fetched     FetchContent from this checkout's last commit
 #   packaged    the .tar.gz and the .deb of the package preset
 set -euo pipefail
-# shellcheck source=cmake/setup.sh
-source "$(dirname -- "${BASH_SOURCE[0]}")/../../cmake/setup.sh"
+# shellcheck source=scripts/setup.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../../scripts/setup.sh"
 
 work=$(mktemp -d "${TMPDIR:-/tmp}/heed consumer.XXXXXX")
 trap 'rm -rf "$work"' EXIT

@@ -1,4 +1,4 @@
-// The examples of docs/data.md.
+// The examples of data/README.md.
 #include "data/alignment_error.hpp"
 #include "data/batch.hpp"
 #include "data/bleu.hpp"

@@ -1,4 +1,4 @@
-// The examples of docs/nn.md.
+// The examples of nn/README.md.
 #include "autograd/gradient_check.hpp"
 #include "nn/attention.hpp"
 #include "nn/dropout.hpp"

@@ -1,4 +1,4 @@
-// The examples of docs/optim.md.
+// The examples of optim/README.md.
 #include "autograd/parallel.hpp"
 #include "optim/adam.hpp"
 #include "optim/clipping.hpp"

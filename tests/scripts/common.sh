@@ -7,7 +7,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 copy="$work/my heed"
 mkdir "$copy"
-cp -R "$checkout/run" "$checkout/cmake" "$copy"
+cp -R "$checkout/run" "$checkout/scripts" "$copy"
 cd "$work"
 output=""
 

@@ -20,7 +20,7 @@ holds ""
 # From here on the corpus is two files of our own.
 echo "The cat sleeps." >mirror/raw/a.en
 echo "le chat dort ." >mirror/tok/a.fr
-(cd mirror && cmake -E sha256sum raw/a.en tok/a.fr) >"$copy/cmake/multi30k.sha256"
+(cd mirror && cmake -E sha256sum raw/a.en tok/a.fr) >"$copy/scripts/multi30k.sha256"
 
 mv mirror/tok/a.fr aside
 refuses "$copy/run" fetch multi30k

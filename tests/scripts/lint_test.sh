@@ -6,8 +6,8 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 mkdir nn docs
 printf '#include %s\n' '"autograd/tensor.hpp"' '"nn/gru.hpp"' '<fmt/format.h>' >nn/good.cpp
 printf '#include %s\n' '"optim/adam.hpp"' '<viz/plot.hpp>' '"nn/../data/bleu.hpp"' '<Eigen/Core>' >nn/bad.cpp
-succeeds python3 "$copy/cmake/check_includes.py" nn/good.cpp
-refuses python3 "$copy/cmake/check_includes.py" nn/bad.cpp
+succeeds python3 "$copy/scripts/check_includes.py" nn/good.cpp
+refuses python3 "$copy/scripts/check_includes.py" nn/bad.cpp
 says "nn/bad.cpp:1: nn/ may not include optim/adam.hpp"
 says "nn/bad.cpp:2: nn/ may not include viz/plot.hpp"
 says "nn/bad.cpp:3: the path nn/../data/bleu.hpp must start"
@@ -26,8 +26,8 @@ code
 ```
 [`gone`](gone.md) <img src="gone.svg"> [heading](good.md#old)
 END
-succeeds python3 "$copy/cmake/check_links.py" docs/good.md
-refuses python3 "$copy/cmake/check_links.py" docs/bad.md
+succeeds python3 "$copy/scripts/check_links.py" docs/good.md
+refuses python3 "$copy/scripts/check_links.py" docs/bad.md
 says "docs/bad.md:4: there is no gone.md"
 says "docs/bad.md:4: there is no gone.svg"
 says "good.md has no heading #old"

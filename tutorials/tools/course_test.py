@@ -232,7 +232,7 @@ class Handout(SmallBook):
         )
         self.assertEqual(len(select([], copy / "tutorials")), len(select([])))
         pages = [str(page.relative_to(copy)) for page in copy.rglob("*.md")]
-        for check in (["cmake/check_links.py"], ["tutorials/tools/listings.py", "--check"]):
+        for check in (["scripts/check_links.py"], ["tutorials/tools/listings.py", "--check"]):
             ours, theirs = (
                 subprocess.run([sys.executable, *check, *pages], cwd=root, capture_output=True, check=False)
                 for root in (ROOT, copy)

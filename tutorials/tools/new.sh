@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # ./run new NAME: copies tutorials/template to my-projects/NAME, where the build finds it.
 set -euo pipefail
-# shellcheck source=cmake/setup.sh
-source "$(dirname -- "${BASH_SOURCE[0]}")/../../cmake/setup.sh"
+# shellcheck source=scripts/setup.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../../scripts/setup.sh"
 LC_ALL=C # or a-z may take in capitals and accents
 
 [[ $# -eq 1 && $1 != -* ]] || fail "give one name for the project, as in ./run new lstm"

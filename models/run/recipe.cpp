@@ -1,0 +1,103 @@
+#include "models/recipe.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "data/corpus.hpp"
+#include "data/unicode.hpp"
+#include "models/run/limits.hpp"
+#include "models/search.hpp"
+
+namespace heed {
+
+std::vector<std::string> preset_names() { return {"tiny", "small", "paper"}; }
+
+Recipe preset(const std::string& name) {
+    if (name == "tiny") {
+        return {.model = {.embedding = 64, .hidden = 128, .maxout = 64, .alignment = 64, .dropout = 0.05},
+                .text = {.min_count = 3},
+                .training = {.epochs = 3, .rate = 8e-3}};
+    }
+    if (name == "small") {
+        return {.model = {.embedding = 128, .hidden = 256, .maxout = 128, .alignment = 256, .dropout = 0.2},
+                .text = {.min_count = 2},
+                .training = {.epochs = 6, .rate = 3e-3}};
+    }
+    if (name == "paper") {  // appendices A.2.3 and B
+        return {.model = {.embedding = 620, .hidden = 1000, .maxout = 500, .alignment = 1000},
+                .text = {.max_words = 30'000},
+                .training = {.epochs = 5,
+                             .batch_size = 80,
+                             .optimizer = "adadelta",
+                             .rate = 1,
+                             .schedule = "constant",
+                             .label_smoothing = 0},
+                .initialization = "paper"};
+    }
+    throw Error("there is no preset \"{}\"; the presets are {}", name, fmt::join(preset_names(), ", "));
+}
+
+namespace {
+
+void require_one_of(std::string_view setting, const std::string& value,
+                    const std::vector<std::string>& names) {
+    if (std::find(names.begin(), names.end(), value) != names.end()) return;
+    throw Error("{} is \"{}\"; it must be one of {}", setting, value, fmt::join(names, ", "));
+}
+
+void validate_options(const std::map<std::string, std::string>& options) {
+    constexpr std::size_t max_bytes = 4096;
+    std::string text;
+    for (const auto& [name, value] : options) text += name + '=' + value;
+    if (find_invalid_utf8(text) != std::string_view::npos) throw Error("the model's options are not UTF-8");
+    if (text.size() > max_bytes) {
+        throw Error("the model's options have {} bytes; the limit is {}", text.size(), max_bytes);
+    }
+}
+
+}  // namespace
+
+void validate(const Recipe& recipe) {
+    validate(recipe.model);
+    validate(recipe.text);
+    validate(recipe.training);
+    validate_options(recipe.model.options);
+    require_one_of("the model", recipe.model.model, translator_names());
+    require_one_of("the initialization", recipe.initialization, {"default", "paper"});
+    detail::require_between("max_length", recipe.pairs.max_length, 1, max_sentence_tokens);
+    detail::require_between("max_pairs", recipe.pairs.max_pairs, 0, max_corpus_lines);
+    detail::require_between("valid_every", recipe.valid_every, 0, 1'000'000'000);
+    detail::require_between("the share of steps to average", recipe.average, 0, 1);
+}
+
+LeftOut select_pairs(std::vector<SentencePair>& pairs, const PairSelection& selection,
+                     const CodecOptions& text) {
+    LeftOut left_out;
+    std::vector<SentencePair> kept;
+    std::unordered_set<std::string> seen;
+    for (SentencePair& pair : pairs) {
+        if (selection.max_pairs > 0 && std::ssize(kept) == selection.max_pairs) {
+            ++left_out.beyond_limit;
+            continue;
+        }
+        const std::vector<std::string> source = split_words(pair.source, text);
+        const std::vector<std::string> target = split_words(pair.target, text);
+        if (source.empty() || target.empty()) {
+            ++left_out.empty;
+        } else if (std::max(std::ssize(source), std::ssize(target)) > selection.max_length) {
+            ++left_out.too_long;
+        } else if (selection.distinct &&
+                   !seen.insert(fmt::format("{}\t{}", fmt::join(source, " "), fmt::join(target, " ")))
+                        .second) {
+            ++left_out.repeated;
+        } else {
+            kept.push_back(std::move(pair));
+        }
+    }
+    pairs = std::move(kept);
+    return left_out;
+}
+
+}  // namespace heed

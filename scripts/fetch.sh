@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# ./run fetch multi30k: downloads the files listed in multi30k.sha256 into corpora/multi30k.
+# HEED_MIRROR replaces the address with another one, or with a folder.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
+
+[[ $* == multi30k ]] || fail "the corpus that can be fetched is multi30k: ./run fetch multi30k"
+commit=a3d2e0d26b56f3846f66a952536ffed4e401d05a
+mirror=${HEED_MIRROR:-https://raw.githubusercontent.com/multi30k/dataset/$commit/data/task1}
+mirror=${mirror%/}
+folder=$root/corpora/multi30k
+
+sum_of() {
+    if has sha256sum; then sha256sum; else shasum -a 256; fi <"$1" | cut -d ' ' -f 1
+}
+
+download() {
+    if [[ -d $mirror ]]; then
+        cat -- "$mirror/$1"
+    else
+        curl --fail --silent --show-error --location --retry 2 --connect-timeout 20 --speed-time 60 \
+            --url "$mirror/$1"
+    fi
+}
+
+[[ -d $mirror ]] || need curl
+mkdir -p "$folder"
+partial=$folder/.partial-$$
+trap 'rm -f "$partial"' EXIT
+
+while read -r expected name; do
+    if [[ -f $folder/$name && $(sum_of "$folder/$name") == "$expected" ]]; then
+        echo "have     $name" >&2
+        continue
+    fi
+    echo "fetching $name" >&2
+    download "$name" >"$partial" || fail "could not fetch $mirror/$name. HEED_MIRROR names another address."
+    found=$(sum_of "$partial")
+    [[ $found == "$expected" ]] || fail "$mirror/$name has SHA-256 $found, not $expected; it was not kept"
+    mkdir -p "$(dirname -- "$folder/$name")"
+    mv "$partial" "$folder/$name"
+done <"$root/scripts/multi30k.sha256"
+
+cat <<END
+
+Multi30k is in $folder: raw/ is cased text, tok/ is lower-cased and tokenised.
+Credit: Elliott, Frank, Sima'an and Specia (2016); French by Elliott, Frank, Barrault, Bougares and
+Specia (2017). Terms: non-commercial research and education.
+
+From Heed's folder, after ./run build heed:
+  build/bin/heed train --preset tiny --out runs/multi30k \\
+      --train corpora/multi30k/raw/train.{en,fr}.gz --valid corpora/multi30k/raw/val.{en,fr}.gz
+END

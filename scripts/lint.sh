@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# ./run lint [FILES]: every static check, on the named files or on all. It runs them all before it fails.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
+
+need git python3 clang-format-19 clang-tidy-19 shellcheck
+
+# Debian 12 has no ruff, so the Python checkers come from conda-forge unless they are on the PATH.
+PATH=$PATH:$root/build-lint/bin
+if ! has ruff || ! has mypy; then
+    conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+        fail "lint needs ruff and mypy, as from: pipx install ruff && pipx install mypy"
+    echo "Installing ruff and mypy from conda-forge into build-lint/" >&2
+    "$conda" create -y -q -p "$root/build-lint" --override-channels -c conda-forge ruff=0.16 mypy=1.20 >&2
+fi
+
+cpp=() sources=() python=() shell=() markdown=()
+[[ $# -gt 0 ]] || cd "$root"
+listing=$(git -c core.quotePath=false ls-files --cached --others --exclude-standard --full-name -- "$@") ||
+    fail "lint works on files in Heed's git checkout; run it from there"
+[[ -n $listing ]] || fail "no such files in the checkout: $*"
+cd "$root"
+while IFS= read -r file; do
+    [[ -f $file ]] || continue
+    case $file in
+    *.hpp | tests/main.cpp) cpp+=("$file") ;;  # clang-tidy sees a header through its sources
+    *.cpp) cpp+=("$file") sources+=("$file") ;;
+    *.py) python+=("$file") ;;
+    *.sh | run | .ci/run) shell+=("$file") ;;
+    *.md) markdown+=("$file") ;;
+    esac
+done <<<"$listing"
+
+failed=""
+check() {
+    echo "== $1" >&2
+    "${@:2}" || failed="$failed $1"
+}
+
+tidy() {
+    printf '%s\0' "$@" | xargs -0 -n 1 -P "$(job_count)" clang-tidy-19 --quiet -p build-tidy \
+        --extra-arg=-fno-caret-diagnostics  # or it counts the warnings that it hid in system headers
+}
+
+if [[ ${#shell[@]} -gt 0 ]]; then check shellcheck shellcheck -x "${shell[@]}"; fi
+if [[ ${#markdown[@]} -gt 0 ]]; then
+    check links python3 scripts/check_links.py "${markdown[@]}"
+    check listings python3 tutorials/tools/listings.py --check "${markdown[@]}"
+fi
+if [[ ${#python[@]} -gt 0 ]]; then
+    check ruff ruff check --quiet "${python[@]}"
+    check ruff-format ruff format --quiet --check "${python[@]}"
+    check mypy mypy "${python[@]}"
+fi
+if [[ ${#cpp[@]} -gt 0 ]]; then
+    check includes python3 scripts/check_includes.py "${cpp[@]}"
+    check clang-format clang-format-19 --dry-run --Werror "${cpp[@]}"
+fi
+if [[ ${#sources[@]} -gt 0 ]]; then
+    need "${tools[@]}" "${libraries[@]/#/:}"
+    # Each source alone and without precompiled headers, so that a missing #include shows too.
+    cmake -B build-tidy -G Ninja --log-level=WARNING -DHEED_QUICK_BUILD=OFF >/dev/null
+    check clang-tidy tidy "${sources[@]}"
+fi
+[[ -z $failed ]] || fail "these checks failed:$failed"

@@ -1,0 +1,97 @@
+# Functions that install what is missing, configure build/ and build it. Sourced by ./run and its parts.
+# shellcheck shell=bash
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+tools=(c++:g++ cmake ninja:ninja-build python3)
+libraries=(libopenblas-dev libeigen3-dev libfmt-dev libcli11-dev nlohmann-json3-dev libutf8proc-dev
+    zlib1g-dev catch2)
+
+fail() {
+    printf 'run: %s\n' "$*" >&2
+    exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+# CMakeLists.txt looks for the same two headers.
+conda_has_libraries() {
+    [[ -n ${CONDA_PREFIX:-} && -f $CONDA_PREFIX/include/openblas_config.h &&
+        -f $CONDA_PREFIX/include/CLI/CLI.hpp ]]
+}
+
+uses_apt() { has apt-get && has dpkg-query && ! conda_has_libraries; }
+
+apt_install() {
+    local answer as_root=(env)
+    local other_way="docs/install.md shows how to build without root."
+    echo "These packages are missing: $*" >&2
+    if [[ $(id -u) -ne 0 ]]; then
+        has sudo || fail "as root, run: apt-get install $*"$'\n'"$other_way"
+        as_root=(sudo env)
+    fi
+    if [[ -t 0 ]]; then
+        read -r -p "Install them with apt-get? [Y/n] " answer || answer=no
+        [[ $answer =~ ^([Yy]|$) ]] || fail "nothing was installed. $other_way"
+    fi
+    # One unreachable source fails the update, yet the packages may well come from another.
+    "${as_root[@]}" apt-get update -qq >&2 || true
+    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "$@" >&2 ||
+        fail "apt-get could not install them. $other_way"
+}
+
+# need ITEM...: an item is a program, PROGRAM:PACKAGE if their names differ, or :PACKAGE for a library.
+need() {
+    local item missing=()
+    for item in "$@"; do
+        if [[ $item != :* ]]; then
+            has "${item%:*}" || missing+=("${item#*:}")
+        elif uses_apt && [[ $(dpkg-query -W -f '${db:Status-Status}' "${item#:}" 2>&1) != installed* ]]; then
+            missing+=("${item#:}")
+        fi
+    done
+    [[ ${#missing[@]} -gt 0 ]] || return 0
+    uses_apt || fail "please install: ${missing[*]}"$'\n'"$(package_names)"
+    apt_install "${missing[@]}"
+}
+
+package_names() {
+    cat <<'END'
+Heed builds with a C++20 compiler, CMake, Ninja, Python, OpenBLAS, Eigen, fmt, CLI11, nlohmann/json,
+utf8proc, zlib and Catch2:
+  conda-forge  conda env create -f scripts/environment.yml && conda activate heed
+  macOS        brew install cmake ninja python openblas eigen fmt cli11 nlohmann-json utf8proc catch2
+  Fedora       sudo dnf install gcc-c++ cmake ninja-build python3 openblas-devel eigen3-devel fmt-devel \
+                   cli11-devel json-devel utf8proc-devel zlib-devel catch-devel
+  Arch         sudo pacman -S gcc cmake ninja python openblas eigen fmt cli11 nlohmann-json libutf8proc catch2
+END
+}
+
+# One job a core, but no more than fit in memory at 1.5 GB each, within a container's limit too.
+job_count() {
+    if [[ -n ${CMAKE_BUILD_PARALLEL_LEVEL:-} ]]; then
+        echo "$CMAKE_BUILD_PARALLEL_LEVEL"
+        return
+    fi
+    local cores bytes limit jobs
+    cores=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+    bytes=$(sysctl -n hw.memsize 2>/dev/null || echo $(($(getconf _PHYS_PAGES) * $(getconf PAGE_SIZE))))
+    limit=$(cat /sys/fs/cgroup/memory.max 2>/dev/null || true)
+    if [[ $limit =~ ^[0-9]+$ && $limit -lt $bytes ]]; then bytes=$limit; fi
+    jobs=$((bytes / 1500000000))
+    echo $((jobs < 1 ? 1 : jobs < cores ? jobs : cores))
+}
+
+# A build folder that is already configured keeps its compiler, generator and options.
+configure() {
+    if [[ -f $root/build/build.ninja || -f $root/build/Makefile ]]; then return; fi
+    need "${tools[@]}" "${libraries[@]/#/:}"
+    local options=(-S "$root" -B "$root/build" --log-level=WARNING)
+    [[ -f $root/build/CMakeCache.txt ]] || options+=(-G Ninja)
+    cmake "${options[@]}" >&2 || fail "CMake could not configure the build."$'\n'"$(package_names)"
+}
+
+# build [TARGET...]
+build() {
+    configure
+    cmake --build "$root/build" --parallel "$(job_count)" --target "${@:-all}" >&2
+}
