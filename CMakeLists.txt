@@ -20,6 +20,9 @@ if(PROJECT_IS_TOP_LEVEL AND IS_DIRECTORY "$ENV{CONDA_PREFIX}")
     list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
   elseif(NOT $ENV{CONDA_PREFIX} IN_LIST CMAKE_PREFIX_PATH)
     list(APPEND CMAKE_IGNORE_PREFIX_PATH $ENV{CONDA_PREFIX})
+    if(CMAKE_VERSION VERSION_LESS 3.23)  # which has only the older variable, and needs each folder named
+      list(APPEND CMAKE_IGNORE_PATH $ENV{CONDA_PREFIX} $ENV{CONDA_PREFIX}/bin)
+    endif()
   endif()
 endif()
 
@@ -51,7 +54,7 @@ function(heed_add_folder folder)
 endfunction()
 
 set(heed_folders autograd nn optim data models viz cli)
-heed_add_folder(autograd Threads::Threads PRIVATE heed::openblas)
+heed_add_folder(autograd Threads::Threads PRIVATE heed::openblas ${CMAKE_DL_LIBS})
 heed_add_folder(nn heed_autograd PRIVATE ${json})
 heed_add_folder(optim heed_autograd)
 heed_add_folder(data heed_autograd PRIVATE heed::utf8proc ZLIB::ZLIB ${json})

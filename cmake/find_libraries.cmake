@@ -1,6 +1,7 @@
 # OpenBLAS and utf8proc, as heed::openblas and heed::utf8proc. Not every system gives them a CMake package.
 # Read by Heed's build, and by find_package(heed) once installed.
 
+# heed_find_library(NAME HEADER [BETTER_NAME])
 function(heed_find_library name header)
   if(TARGET heed::${name})
     return()
@@ -9,11 +10,12 @@ function(heed_find_library name header)
   set(homebrew /opt/homebrew/opt/${name} /usr/local/opt/${name})
   find_path(${prefix}_INCLUDE_DIR ${header} REQUIRED
     PATHS ${homebrew} PATH_SUFFIXES ${name}-pthread ${name} include)
-  find_library(${prefix}_LIBRARY ${name} REQUIRED PATHS ${homebrew} PATH_SUFFIXES lib)
+  find_library(${prefix}_LIBRARY NAMES ${ARGN} ${name} NAMES_PER_DIR REQUIRED PATHS ${homebrew} PATH_SUFFIXES lib)
   add_library(heed::${name} UNKNOWN IMPORTED)
   set_target_properties(heed::${name} PROPERTIES
     IMPORTED_LOCATION "${${prefix}_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${${prefix}_INCLUDE_DIR}")
 endfunction()
 
-heed_find_library(openblas openblas_config.h)  # beside OpenBLAS's cblas.h, and no other BLAS's
+# That header is beside OpenBLAS's cblas.h, and no other BLAS's. Fedora calls the threaded build openblasp.
+heed_find_library(openblas openblas_config.h openblasp)
 heed_find_library(utf8proc utf8proc.h)

@@ -1,8 +1,10 @@
 #include "autograd/kernels/blas.hpp"
 
 #include <cblas.h>
+#include <dlfcn.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <limits>
 #include <mutex>
 
@@ -69,25 +71,62 @@ void gemm_by_transposes(const Matrix& c, const Matrix& a, const Matrix& weight, 
     c.add(permute(product, {1, 0}));
 }
 
-}  // namespace
-
-bool skips_copy_when_small() {
-    static const std::string_view core = openblas_get_corename();
-    static const bool skips = core == "SkylakeX" || core == "Cooperlake" || core == "SapphireRapids";
-    return skips;
-}
-
-void blas_multiply(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
-    // Heed gives each of its own threads a share of the batch; OpenBLAS's threads would only fight them.
-    static std::once_flag once;
-    std::call_once(once, openblas_set_num_threads, 1);
-
+void multiply(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
     const Index rows = c.row_count();
     const bool is_wide = rows > 0 && rows <= few_rows && b.row_count() >= 32 && !a.is_transposed();
     if (!is_wide || !skips_copy_when_small()) return gemm(c, a, b, keep);
     if (b.is_transposed() && exceeds_cache(b) && rows >= 16)
         return gemm_by_transposes(c, a, b.transposed(), keep);
     gemm_in_tiles(c, a, b, keep);
+}
+
+// The serial build may hand one buffer to two threads, and both products are then wrong.
+void multiply_in_turn(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
+    static std::mutex turn;
+    static std::once_flag once;
+    std::unique_lock lock(turn, std::try_to_lock);
+    if (!lock) {
+        std::call_once(once, [] {
+            std::fputs(
+                "heed: this OpenBLAS is a serial build, so threads must take turns to multiply. For full "
+                "speed, install a threaded one (Debian and Ubuntu: libopenblas0-pthread).\n",
+                stderr);
+        });
+        lock.lock();
+    }
+    multiply(c, a, b, keep);
+}
+
+// The OpenMP build ignores openblas_set_num_threads, and asks OpenMP, which keeps a number for each thread.
+// OpenMP's functions are found by name, since only this build brings them along.
+void multiply_without_openmp(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
+    static const auto get_threads = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "omp_get_max_threads"));
+    static const auto set_threads =
+        reinterpret_cast<void (*)(int)>(dlsym(RTLD_DEFAULT, "omp_set_num_threads"));
+    if (get_threads == nullptr || set_threads == nullptr) return multiply(c, a, b, keep);
+    const int before = get_threads();
+    set_threads(1);
+    multiply(c, a, b, keep);
+    set_threads(before);  // the program may have OpenMP loops of its own
+}
+
+}  // namespace
+
+bool& skips_copy_when_small() {
+    static const std::string_view core = openblas_get_corename();
+    static bool skips = core == "SkylakeX" || core == "Cooperlake" || core == "SapphireRapids";
+    return skips;
+}
+
+void blas_multiply(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
+    // Heed gives each of its own threads a share of the batch; OpenBLAS's threads would only fight them.
+    // It comes in three builds, and which one is loaded is known only now.
+    static const int build = openblas_get_parallel();
+    if (build == OPENBLAS_SEQUENTIAL) return multiply_in_turn(c, a, b, keep);
+    if (build == OPENBLAS_OPENMP) return multiply_without_openmp(c, a, b, keep);
+    static std::once_flag once;
+    std::call_once(once, openblas_set_num_threads, 1);
+    multiply(c, a, b, keep);
 }
 
 }  // namespace heed::kernels::detail

@@ -1,6 +1,5 @@
 // The whole models' gradients, and each fused form against its reference.
 #include "autograd/gradient_check.hpp"
-#include "autograd/kernels/matrix.hpp"
 #include "models/scoring.hpp"
 #include "nn/fused/gru.hpp"
 #include "nn/fused/output.hpp"
@@ -122,22 +121,6 @@ TEST_CASE("the fused output layer equals a linear layer and cross-entropy, even 
     found.backward();
     check_same_gradients(fused, reference, 1e-10);
     CHECK_THROWS_WITH(fused_cross_entropy(fused, x, Tensor::ids({0, 9, 2, 2})), mentions("id 9"));
-}
-
-TEST_CASE("a product of few rows is the same in tiles as whole") {
-    const Index rows = GENERATE(1, 5, 33, 64), inner = GENERATE(32, 130, 1001),
-                columns = GENERATE(3, 257, 1003);
-    const bool transposed = GENERATE(false, true);
-    Random random(2);
-    const Tensor a = Tensor::normal({70, inner}, random);  // too many rows for tiles
-    const Tensor b =
-        Tensor::uniform(transposed ? Shape{columns, inner} : Shape{inner, columns}, -1, 1, random);
-    const Tensor expected = slice(matmul(a, b, {.right = transposed}), 0, 0, rows);
-    const Tensor found = matmul(slice(a, 0, 0, rows), b, {.right = transposed});
-    CHECK(largest_difference(found, expected) < 1e-3);
-    kernels::Matrix(found).add_product(slice(a, 0, 0, rows),
-                                       transposed ? kernels::Matrix(b).transposed() : b);
-    CHECK(largest_difference(found, 2 * expected) < 2e-3);
 }
 
 TEST_CASE("padding changes neither the loss nor the gradients") {

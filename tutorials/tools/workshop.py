@@ -79,7 +79,7 @@ class Workshop:
         self.flags += ["-D_GLIBCXX_ASSERTIONS", "-ffunction-sections", "-fdata-sections"]
         # The first chapters are checked before the later libraries are built.
         libraries = [Path(name) for name in settings["libraries"].split(";") if Path(name).exists()]
-        self.linking = [str(library) for library in libraries]
+        self.linking = [str(library) for library in libraries] + ["-ldl"]
         self.linking += [f"-Wl,-rpath,{library.parent}" for library in libraries if library.suffix != ".a"]
         if sys.platform == "darwin":
             self.linking += ["-Wl,-dead_strip"]
