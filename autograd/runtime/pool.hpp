@@ -3,11 +3,35 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
+#include <mutex>
 
 namespace heed::detail {
 
 // Aligned to 64 bytes, so that a vectorised sum does not depend on where its block happens to lie.
 std::shared_ptr<std::byte> allocate(std::size_t bytes);
+
+// Where allocate() gets its large blocks. Any thread may use it.
+class Pool {
+public:
+    struct Block {
+        void* start;
+        std::size_t bytes;  // at least as many as were asked for
+    };
+
+    ~Pool();  // releases the idle blocks
+
+    Block take(std::size_t bytes);
+    void give_back(const Block& block);
+    std::size_t bytes_held() const;  // in use or idle
+
+private:
+    void release_largest();
+
+    mutable std::mutex mutex_;
+    std::multimap<std::size_t, void*> idle_;  // by size
+    std::size_t used_ = 0, held_ = 0, peak_ = 0;
+};
 
 }  // namespace heed::detail
