@@ -179,8 +179,8 @@ json time_search(const Settings& settings) {
         for (const auto& ranked : beam_search(*model.translator, some, options))
             translations.push_back(ranked[0].words);
     };
-    translate(
-        {sources.begin(), sources.begin() + std::min(settings.batch_size, std::ssize(sources))});  // warm-up
+    translate({sources.begin(),
+               sources.begin() + std::min<Index>(settings.batch_size, std::ssize(sources))});  // warm-up
     translations.clear();
     const double seconds = seconds_for([&] {
         if (settings.batch_size > 1) return translate(sources);

@@ -52,7 +52,7 @@ std::vector<Extension> best_extensions(const Tensor& scores, const Rows& rows, s
             if (may_emit(word)) candidates.push_back({row, word, log_probability});
         }
     }
-    const auto kept = candidates.begin() + std::min(room, std::ssize(candidates));
+    const auto kept = candidates.begin() + std::min<Index>(room, std::ssize(candidates));
     std::partial_sort(candidates.begin(), kept, candidates.end(), [](const Extension& a, const Extension& b) {
         return std::tie(b.log_probability, a.parent, a.word) < std::tie(a.log_probability, b.parent, b.word);
     });

@@ -20,6 +20,7 @@ heed_precompile(heed_test_headers catch.hpp)
 target_compile_options(heed_test_headers PRIVATE -O0)
 target_link_libraries(heed_test_headers PRIVATE heed_test_main)
 
+add_custom_target(library-tests)  # what `ctest -L library` runs
 foreach(folder IN LISTS heed_folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test-${folder} ${sources})
@@ -27,9 +28,24 @@ foreach(folder IN LISTS heed_folders)
   target_link_libraries(test-${folder} PRIVATE heed_${folder} heed_test_main ZLIB::ZLIB ${json})
   heed_build_quickly(test-${folder} heed_test_headers)
   add_test(NAME ${folder} COMMAND test-${folder})
+  if(folder STREQUAL cli)
+    set_tests_properties(${folder} PROPERTIES LABELS command)
+  else()
+    set_tests_properties(${folder} PROPERTIES LABELS library)
+    add_dependencies(library-tests test-${folder})
+  endif()
 endforeach()
+
+# test-cli starts the command. One that is built for another processor is started through the emulator.
+set(program $<TARGET_FILE:heed>)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+  file(GENERATE OUTPUT emulated-heed CONTENT "#!/bin/sh\nexec '${emulator}' '${program}' \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  set(program ${CMAKE_CURRENT_BINARY_DIR}/emulated-heed)
+endif()
 add_dependencies(test-cli heed)
-target_compile_definitions(test-cli PRIVATE HEED_PROGRAM="$<TARGET_FILE:heed>")
+target_compile_definitions(test-cli PRIVATE HEED_PROGRAM="${program}")
 
 add_subdirectory(release)
 

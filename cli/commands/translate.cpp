@@ -77,7 +77,7 @@ struct Translation {
             return;
         }
         if (hypotheses.empty()) fmt::print("{}\t\t\t\n", line.number);
-        for (Index i = 0; i < std::min(n_best, std::ssize(hypotheses)); ++i) {
+        for (Index i = 0; i < std::min<Index>(n_best, std::ssize(hypotheses)); ++i) {
             fmt::print("{}\t{:.6f}\t{:.6f}\t{}\n", line.number, hypotheses[i].score,
                        hypotheses[i].log_probability, text_of(line, hypotheses[i]));
         }

@@ -92,7 +92,7 @@ constexpr auto all_nouns = std::to_array<Noun>({
     {{"market"}, {"marché"}, masculine, building},
 });
 
-constexpr auto leading = std::to_array<Adjective>({
+constexpr auto before_noun = std::to_array<Adjective>({
     {"small", {"petit", "petite", "petits", "petites"}, animal | snack | goods | opening | place},
     {"big", {"grand", "grande", "grands", "grandes"}, thing | garment | vehicle | opening | place},
     {"fat", {"gros", "grosse", "gros", "grosses"}, animal},
@@ -105,7 +105,7 @@ constexpr auto leading = std::to_array<Adjective>({
 });
 
 constexpr std::size_t colours_and_origins = 9;  // they come first
-constexpr auto trailing = std::to_array<Adjective>({
+constexpr auto after_noun = std::to_array<Adjective>({
     {"red", {"rouge", "rouge", "rouges", "rouges"}, thing | garment | vehicle | opening},
     {"green", {"vert", "verte", "verts", "vertes"}, thing | garment | vehicle | opening},
     {"blue", {"bleu", "bleue", "bleus", "bleues"}, thing | garment | vehicle | opening},
@@ -225,9 +225,9 @@ constexpr auto all_verbs = std::to_array<Verb>({
 }  // namespace
 
 std::span<const Noun> nouns() { return all_nouns; }
-std::span<const Adjective> leading_adjectives() { return leading; }
-std::span<const Adjective> trailing_adjectives() { return trailing; }
-std::span<const Adjective> inner_adjectives() { return std::span(trailing).first(colours_and_origins); }
+std::span<const Adjective> leading_adjectives() { return before_noun; }
+std::span<const Adjective> trailing_adjectives() { return after_noun; }
+std::span<const Adjective> inner_adjectives() { return std::span(after_noun).first(colours_and_origins); }
 std::span<const Verb> verbs() { return all_verbs; }
 
 }  // namespace heed::detail

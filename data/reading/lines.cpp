@@ -19,7 +19,8 @@ constexpr std::size_t npos = std::string::npos;
 
 bool standard_input_has_bytes(int wait_milliseconds) {
     pollfd input{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
-    return poll(&input, 1, wait_milliseconds) > 0;
+    // For a device that it cannot watch, such as /dev/tty, macOS answers POLLNVAL at once.
+    return poll(&input, 1, wait_milliseconds) > 0 && (input.revents & POLLNVAL) == 0;
 }
 
 // Unlike fread, read hands over a typed line without waiting for the chunk to fill.

@@ -4,7 +4,7 @@
 # shellcheck source=tests/scripts/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 program=$1
-cp -R "$checkout"/{CMakeLists.txt,LICENSE,autograd,nn,optim,data,models,viz,cli,tests,tutorials} "$copy"
+cp -R "$checkout"/{CMakeLists.txt,LICENSE,cmake,autograd,nn,optim,data,models,viz,cli,tests,tutorials} "$copy"
 project=$copy/my-projects/gated_2
 
 for name in "" ../up a/b "two words" Capital -x --help 'a&b' é template "$(printf %041d 0)"; do

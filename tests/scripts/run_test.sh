@@ -9,7 +9,9 @@ for tool in bash env cat dirname getconf nproc sysctl; do
 done
 # stand_in PATH [BODY]
 stand_in() {
-    printf '#!/usr/bin/env bash\n%s\n' "${2:-echo \"\${0##*/\} \$*.\"}" >"$1"
+    # shellcheck disable=SC2016  # the stand-in expands it
+    local print_arguments='echo "${0##*/} $*."'
+    printf '#!/usr/bin/env bash\n%s\n' "${2:-$print_arguments}" >"$1"
     chmod +x "$1"
 }
 run() { PATH=$work/path CONDA_PREFIX=${conda:-} CMAKE_BUILD_PARALLEL_LEVEL='' "$copy/run" "$@"; }
