@@ -33,3 +33,5 @@ output=$(sample)
 [[ $(sample) == "$output" && $(sample --seed 2) != "$output" ]] || failed "the seed should decide the draws"
 refuses "$program" sample runs/baseline --temperature 0
 says "--temperature"
+succeeds "$program" --help
+says "drawing each word at random"

@@ -1,6 +1,6 @@
 // The `heed` command with the projects' models and optimizer, and one more subcommand: sample.
-#include "cli/cli.hpp"
 #include "cli/common.hpp"
+#include "cli/subcommands.hpp"
 #include "data/lines.hpp"
 #include "models/translation_model.hpp"
 #include "tutorials/projects/projects.hpp"
@@ -10,9 +10,7 @@ namespace {
 
 using namespace heed;
 
-int sample_command(const std::vector<std::string>& arguments) try {
-    cli::Command command("projects sample", "Translate standard input by drawing each word at random",
-                         arguments, /*fused_by_default=*/true);
+int sample_command(cli::Command& command) {
     std::filesystem::path path;
     double temperature = 1;
     std::uint64_t seed = 1;
@@ -35,17 +33,12 @@ int sample_command(const std::vector<std::string>& arguments) try {
         fmt::print("{}\n", model.codecs.target.decode(words));
     }
     return 0;
-} catch (const cli::HelpShown&) {
-    return 0;
-} catch (const std::exception& error) {
-    fmt::print(stderr, "projects sample: {}\n", error.what());
-    return 1;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
     projects::register_all();
-    if (argc > 1 && argv[1] == std::string("sample")) return sample_command({argv + 2, argv + argc});
-    return cli::run(argc, argv, {.form = Form::fused});
+    return cli::run(argc, argv, {.form = Form::fused},
+                    {{"sample", sample_command, "Translate standard input by drawing each word at random"}});
 }
