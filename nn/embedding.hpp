@@ -7,8 +7,8 @@ namespace heed {
 
 class Embedding : public Module {
 public:
-    Embedding(const Scope& scope, Index words, Index size)
-        : Module(scope), weight(scope.parameter("weight", {words, size}, init::normal(0.1))) {}
+    Embedding(const Scope& scope, Index words, Index size, const Initializer& initializer = init::normal(0.1))
+        : Module(scope), weight(scope.parameter("weight", {words, size}, initializer)) {}
 
     // int32 [...] -> [..., size]
     Tensor operator()(const Tensor& ids) const {

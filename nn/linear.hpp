@@ -7,7 +7,9 @@ namespace heed {
 
 struct LinearOptions {
     bool bias = true;
-    Tensor shared_weight{};  // another layer's parameter, to use in place of a weight of its own
+    Tensor shared_weight{};          // another layer's parameter, to use in place of a weight of its own
+    Initializer initializer{};       // of a weight of its own; default: init::fan_in(inputs)
+    Initializer bias_initializer{};  // the same default
 };
 
 class Linear : public Module {

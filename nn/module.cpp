@@ -60,6 +60,8 @@ Scope Scope::operator/(const std::string& name) const {
     return child;
 }
 
+Scope Scope::operator/(Index number) const { return *this / std::to_string(number); }
+
 Tensor Scope::parameter(const std::string& name, const Shape& shape, const Initializer& initialize) const {
     require_plain(name);
     const std::string full_name = branch_->prefix + name;

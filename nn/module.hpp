@@ -36,6 +36,7 @@ public:
     explicit Scope(ScopeOptions options = {});  // the root of a new tree
 
     Scope operator/(const std::string& name) const;  // the child of that name, made if it is new
+    Scope operator/(Index number) const;             // scope / 3 is scope / "3"
 
     // Makes a tensor that requires a gradient, and registers it.
     Tensor parameter(const std::string& name, const Shape& shape, const Initializer& initialize) const;

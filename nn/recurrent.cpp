@@ -35,13 +35,20 @@ Bidirectional::Bidirectional(const Scope& scope, Index inputs, Index hidden, con
       forward_(cell(scope / "forward_gru", inputs, hidden)),
       backward_(cell(scope / "backward_gru", inputs, hidden)) {}
 
-// The backward cell meets the padding first. The mask keeps its state at zero until the real words begin.
 BothWays Bidirectional::operator()(const Tensor& inputs, const Tensor& mask) const {
+    const Whole read = unroll(inputs, mask);
+    return {.outputs = read.outputs,
+            .forward_last = read.forward_last[0],
+            .backward_last = read.backward_last[0]};
+}
+
+// The backward cell meets the padding first. The mask keeps its state at zero until the real words begin.
+Bidirectional::Whole Bidirectional::unroll(const Tensor& inputs, const Tensor& mask) const {
     const Unrolled forward = forward_->unroll(inputs, {.mask = mask});
     const Unrolled backward = backward_->unroll(inputs, {.mask = mask, .reverse = true});
     return {.outputs = concatenate({forward.outputs, backward.outputs}),
-            .forward_last = forward.last[0],
-            .backward_last = backward.last[0]};
+            .forward_last = forward.last,
+            .backward_last = backward.last};
 }
 
 }  // namespace heed

@@ -66,6 +66,13 @@ public:
     Bidirectional(const Scope& scope, Index inputs, Index hidden, const CellFactory& cell);
     BothWays operator()(const Tensor& inputs, const Tensor& mask = {}) const;
 
+    // The same with the whole of each last state, such as an LSTM's h and c.
+    struct Whole {
+        Tensor outputs;
+        State forward_last, backward_last;
+    };
+    Whole unroll(const Tensor& inputs, const Tensor& mask = {}) const;
+
 private:
     std::unique_ptr<Cell> forward_, backward_;
 };

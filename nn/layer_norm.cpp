@@ -1,0 +1,22 @@
+#include "nn/layer_norm.hpp"
+
+namespace heed {
+
+LayerNorm::LayerNorm(const Scope& scope, Index size, double epsilon)
+    : Module(scope),
+      weight(scope.parameter("weight", {size}, init::constant(1))),
+      bias(scope.parameter("bias", {size}, init::constant(0))),
+      epsilon_(epsilon) {
+    if (!(epsilon > 0)) throw Error("LayerNorm: epsilon is {}; it must be more than 0", epsilon);
+}
+
+Tensor LayerNorm::operator()(const Tensor& x) const {
+    if (x.rank() == 0 || x.size(-1) != weight.size()) {
+        throw Error("LayerNorm: the input is {}; it must be [..., {}]", to_string(x.shape()), weight.size());
+    }
+    const Tensor centred = x - mean(x, -1, /*keep_axis=*/true);
+    const Tensor variance = mean(centred * centred, -1, /*keep_axis=*/true);
+    return centred / sqrt(variance + epsilon_) * weight + bias;
+}
+
+}  // namespace heed

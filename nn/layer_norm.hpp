@@ -1,0 +1,24 @@
+// Layer normalisation (Ba, Kiros and Hinton 2016).
+#pragma once
+
+#include "nn/module.hpp"
+
+namespace heed {
+
+// Gives each vector along the last axis mean 0 and variance 1, then a learned scale and shift. No vector
+// sees another, so padding and the size of the batch change nothing.
+class LayerNorm : public Module {
+public:
+    LayerNorm(const Scope& scope, Index size, double epsilon = 1e-5);
+
+    // [..., size] -> [..., size]
+    Tensor operator()(const Tensor& x) const;
+
+    Tensor weight;  // [size], 1 at first
+    Tensor bias;    // [size], 0 at first
+
+private:
+    double epsilon_;  // keeps a constant vector from dividing 0 by 0
+};
+
+}  // namespace heed
