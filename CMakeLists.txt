@@ -72,7 +72,7 @@ heed_build_quickly(heed_kernels)
 target_sources(heed_autograd PRIVATE $<TARGET_OBJECTS:heed_kernels>)
 
 # The commands only call the library, so they are not worth the time that -O2 takes.
-target_compile_options(heed_cli PRIVATE $<$<CONFIG:Release,>:-O1>)
+target_compile_options(heed_cli PRIVATE $<$<CONFIG:Release,>:-Og>)
 set_source_files_properties(cli/program/processor.cpp PROPERTIES COMPILE_DEFINITIONS "${heed_processor_needs}")
 
 # heed::heed is the whole library, without the command line.

@@ -60,12 +60,9 @@ private:
     bool is_flag() const { return is_negatable() || std::holds_alternative<bool*>(variable_); }
     bool is_list() const { return std::holds_alternative<std::vector<std::string>*>(variable_); }
     std::string negated_name() const { return "--no-" + name_.substr(2); }
-    std::string usage() const;
     std::string description() const;
     std::vector<std::string> current() const;  // the variable, as text
     void store() const;                        // checks `given_` and puts it into the variable
-    template <typename Value>
-    Value read(const std::string& text) const;
 
     std::string name_, value_name_, help_;  // "--beam", "N"
     Variable variable_;
@@ -112,8 +109,7 @@ public:
     bool fused_by_default() const { return fused_by_default_; }
 
 private:
-    std::string help() const;
-    void read_arguments();                           // arguments.cpp
+    void read_arguments();
     void read_config_file(const std::string& path);  // config_file.cpp
 
     std::string name_, summary_, config_path_;

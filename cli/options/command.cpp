@@ -1,29 +1,115 @@
+// CLI11 sorts the words, checks and converts the values, and lays out the help. It is slow to compile, so no
+// other file includes it.
 #include "cli/command.hpp"
 
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <sstream>
+#include <utility>
+
+#include "data/unicode.hpp"
 
 namespace heed::cli {
 namespace {
 
-constexpr std::size_t help_indent = 28, help_width = 100;
+using Texts = std::vector<std::string>;
 
-// "  --beam N       description", with the description wrapped in its column.
-std::string help_entry(const std::string& usage, const std::string& description) {
-    std::string text, line = "  " + usage + " ";
+// Older versions of CLI11 break no lines. Newer ones break them at this width too.
+std::string wrapped(const std::string& description) {
+    std::string text, line;
     std::istringstream words(description);
-    for (std::string word; words >> word;) {
-        if (line.size() + 1 + word.size() > help_width) {
-            text += line + '\n';
-            line.clear();
-        }
-        line.resize(std::max(line.size() + 1, help_indent), ' ');
-        line += word;
+    for (std::string word; words >> word; line += (line.empty() ? "" : " ") + word) {
+        if (line.size() + word.size() >= 65) text += std::exchange(line, "") + '\n';
     }
-    return text + line + '\n';
+    return text + line;
+}
+
+// CLI11 takes 010 for eight, lets nan and an overflow pass, and refuses 3e4 for an integer. So a number is
+// first spelled plainly, or becomes "", which is in no range.
+template <typename Number>
+std::string plain_number(std::string text) {
+    std::erase(text, '_');
+    char* stop = nullptr;
+    const double real = std::strtod(text.c_str(), &stop);
+    if (text.empty() || stop != text.data() + text.size() || !std::isfinite(real)) return "";
+    if constexpr (std::is_integral_v<Number>) {
+        // 30.000 is thirty thousand in much of Europe.
+        if (real != std::floor(real) || text.ends_with(".000")) return "";
+        if (std::abs(real) <= 1e15) text = fmt::to_string(static_cast<std::int64_t>(real));
+        Number exact = 0;
+        const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), exact);
+        return failure == std::errc() && *end == '\0' ? fmt::to_string(exact) : "";
+    }
+    return fmt::format("{:.17g}", real);
+}
+
+template <typename Number>
+std::string number_rule(double low, double high) {
+    const char* const kind = std::is_integral_v<Number> ? "a whole number" : "a finite number";
+    if (std::isfinite(high)) return fmt::format("{} from {} to {}", kind, low, high);
+    if (std::is_floating_point_v<Number>) return fmt::format("{}, {} or more", kind, low);
+    return fmt::format("{} from {} to {}", kind, low, std::numeric_limits<Number>::max());
+}
+
+// In any letter case, but an exact match comes first: a program's "LSTM" is not Heed's "lstm".
+CLI::Validator one_of(const Texts& choices) {
+    const auto check = [=](std::string& text) -> std::string {
+        if (choices.empty() || std::count(choices.begin(), choices.end(), text) > 0) return "";
+        return CLI::IsMember(choices, CLI::IsMember::filter_fn_t(to_lower))(text);
+    };
+    return {check, ""};
 }
 
 }  // namespace
+
+void Option::store() const {
+    if (given_.empty() && !required_) return;
+    CLI::App app;
+    CLI::Option* option = app.add_option(name_)->required(required_)->add_result(given_);
+    is_list() ? option->expected(1, most_) : option->take_last();
+    // `check` sees a value as `respell` leaves it. The message shows it as it was typed.
+    const auto require = [&](const std::string& rule, const CLI::Validator& check,
+                             std::string (*respell)(std::string) = nullptr) {
+        option->transform([=, this](const std::string& typed) {
+            std::string text = respell != nullptr ? respell(typed) : typed;
+            if (check(text).empty()) return text;
+            const bool comma = respell != nullptr && typed.find(',') != std::string::npos;
+            throw UsageError("{}{} is \"{}\"; it must be {}{}", origin_, name_, typed, rule,
+                             comma ? ", written without a comma" : "");
+        });
+        app.parse(Texts{});
+    };
+    const auto fill = [&]<typename Value>(Value* variable) {
+        if constexpr (std::is_same_v<Value, bool> || std::is_same_v<Value, std::optional<bool>>) {
+            require("true or false", one_of({"true", "yes", "on", "1", "false", "no", "off", "0"}));
+            *variable = option->as<bool>() != negated_;
+        } else if constexpr (std::is_arithmetic_v<Value>) {
+            require(number_rule<Value>(low_, high_), CLI::Range(low_, high_), plain_number<Value>);
+            option->results(*variable);
+        } else {
+            if (std::count(given_.begin(), given_.end(), "") > 0)
+                throw UsageError("{}{} is empty", origin_, name_);
+            require(fmt::format("one of {}", fmt::join(choices_, ", ")), one_of(choices_));
+            if constexpr (std::is_same_v<Value, Texts>) {
+                *variable = option->results();
+            } else {
+                *variable = option->results().back();
+            }
+        }
+    };
+    try {
+        std::visit(fill, variable_);
+    } catch (const CLI::ArgumentMismatch&) {
+        throw UsageError("{}{} takes at most {} values, but got {}: {}", origin_, name_, most_, given_.size(),
+                         fmt::join(given_, " "));
+    } catch (const CLI::ParseError& error) {
+        throw UsageError("{}{}", origin_, error.what());
+    }
+}
 
 Command::Command(std::string name, std::string summary, std::vector<std::string> arguments,
                  bool fused_by_default)
@@ -37,18 +123,58 @@ void Command::allow_config_file() {
 }
 
 void Command::parse() {
-    for (const std::string& argument : arguments_) {
-        if (argument == "--") break;
-        if (argument != "--help" && argument != "-h") continue;
-        fmt::print("{}", help());
-        throw HelpShown();
-    }
     read_arguments();
-    reapply();
+    for (const Option& option : options_) {
+        if (option.name_ == "--config") option.store();
+    }
     if (!config_path_.empty()) read_config_file(config_path_);
     reapply();
+}
+
+// Sorts the words to their options. Checks come later, since a config file may add to them.
+void Command::read_arguments() {
+    const auto end = std::find(arguments_.begin(), arguments_.end(), "--");
+    const bool wants_help = std::any_of(arguments_.begin(), end,
+                                        [](const auto& word) { return word == "--help" || word == "-h"; });
+    CLI::App app(summary_ + ".\n", name_);
+    app.allow_extras()->set_help_flag();
     for (const Option& option : options_) {
-        if (option.required_ && option.given_.empty()) throw UsageError("{} is required", option.name_);
+        CLI::Option* declared = option.is_flag() ? app.add_flag(option.name_) : app.add_option(option.name_);
+        declared->description(wrapped(option.description()))->type_name(option.value_name_)->take_all();
+        declared->required(option.required_ && wants_help);
+        if (option.is_list() && !option.repeated_) declared->expected(1, -1)->allow_extra_args();
+        if (!option.is_negatable()) continue;
+        declared->option_text("or " + option.negated_name());  // in place of an entry: the group "" is hidden
+        app.add_flag(option.negated_name())
+            ->take_all()
+            ->excludes(declared)
+            ->group(wants_help ? "" : "Options");
+    }
+    if (wants_help) {
+        app.set_help_flag("-h,--help", "Show this help");
+        fmt::print("{}\n", trim(app.help()));
+        if (!examples_.empty()) fmt::print("\nExamples:\n  {}\n", fmt::join(examples_, "\n  "));
+        throw HelpShown();
+    }
+    try {
+        app.parse(Texts(arguments_.rbegin(), arguments_.rend()));
+    } catch (const CLI::ArgumentMismatch&) {
+        throw UsageError("{} needs a value", arguments_.back());
+    } catch (const CLI::ParseError& error) {
+        throw UsageError("{}", error.what());
+    }
+    for (Option& option : options_) {
+        option.negated_ = option.is_negatable() && app.count(option.negated_name()) > 0;
+        option.given_ = app.get_option(option.negated_ ? option.negated_name() : option.name_)->results();
+        for (const std::string& value : option.given_) {
+            if (option.is_positional() || !value.starts_with("--")) continue;
+            throw UsageError("{} needs a value, but {} follows it", option.name_, value);
+        }
+    }
+    for (const std::string& extra : app.remaining()) {
+        if (extra == "--") continue;
+        if (extra.size() > 1 && extra.starts_with('-')) throw UsageError("there is no option {}", extra);
+        throw UsageError("the argument \"{}\" is one too many", extra);
     }
 }
 
@@ -61,21 +187,6 @@ bool Command::given(const std::string& name) const {
 
 void Command::reapply() const {
     for (const Option& option : options_) option.store();
-}
-
-std::string Command::help() const {
-    std::string usage = name_, positionals, named;
-    for (const Option& option : options_) {
-        if (option.required_) usage += " " + option.usage();
-        if (!option.required_ && option.is_positional()) usage += " [" + option.usage() + "]";
-        (option.is_positional() ? positionals : named) += help_entry(option.usage(), option.description());
-    }
-    std::string text = fmt::format("{}.\n\nUsage: {} [OPTIONS]\n", summary_, usage);
-    if (!positionals.empty()) text += "\nArguments:\n" + positionals;
-    text += "\nOptions:\n" + named + help_entry("-h, --help", "Show this help");
-    if (!examples_.empty()) text += examples_.size() == 1 ? "\nExample:\n" : "\nExamples:\n";
-    for (const std::string& example : examples_) text += "  " + example + '\n';
-    return text;
 }
 
 }  // namespace heed::cli

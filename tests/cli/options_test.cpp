@@ -65,6 +65,38 @@ TEST_CASE("arguments fill their variables") {
     CHECK(Sample({"--batch-size", "010"}).batch_size == 10);
 }
 
+TEST_CASE("a number keeps every bit, however it is spelled") {
+    CHECK(Sample({"--batch-size", "30_000"}).batch_size == 30'000);
+    CHECK(Sample({"--batch-size", "+08"}).batch_size == 8);
+    CHECK(Sample({"--seed", "09007199254740993"}).seed == 9007199254740993U);
+    // Read as a long double and then narrowed, this one is rounded twice, to its neighbour.
+    CHECK(Sample({"--rate", "0.002877"}).rate == 0.002877);
+}
+
+TEST_CASE("of two choices that differ only in letter case, the one typed counts") {
+    for (const std::string typed : {"lstm", "LSTM"}) {
+        heed::cli::Command command("mine train", "A sample", {"--model", typed}, true);
+        std::string model;
+        command.option("--model NAME", model, "").choices({"lstm", "LSTM"});
+        command.parse();
+        CHECK(model == typed);
+    }
+}
+
+TEST_CASE("a required option may come from the config file") {
+    const auto out_of = [](const Words& arguments) {
+        heed::cli::Command command("mine train", "A sample", arguments, true);
+        std::string out;
+        command.option("--out DIR", out, "").required();
+        command.allow_config_file();
+        command.parse();
+        return out;
+    };
+    const Scratch scratch;
+    CHECK(out_of({"--config", scratch.write("run.toml", "out = run\n")}) == "run");
+    CHECK_THROWS_WITH(out_of({}), "--out is required");
+}
+
 TEST_CASE("reapply puts what was given over a preset, and nothing else") {
     Sample sample({"--rate", "2"});
     sample.rate = 5;
@@ -96,7 +128,7 @@ TEST_CASE("a mistyped command line is refused with the cause") {
     CHECK_THROWS_WITH(Sample({"stray"}), mentions("\"stray\" is one too many"));
     CHECK_THROWS_WITH(Sample({"--train", "a", "b", "c"}), mentions("at most 2"));
     CHECK_THROWS_WITH(Sample({"--model", "lstm"}), mentions("one of rnnsearch, rnnencdec"));
-    CHECK_THROWS_WITH(Sample({"--header", "--no-header"}), mentions("only one"));
+    CHECK_THROWS_WITH(Sample({"--header", "--no-header"}), mentions("--header excludes --no-header"));
 }
 
 TEST_CASE("a config file means the same however it is typed") {
@@ -153,7 +185,9 @@ TEST_CASE("a fault in a config file is refused with its line") {
         {"seed = 2", "--seed was already set on line 1"},
         {"lowercase = maybe", "true or false"},
         {"out = \"run", "never closed"},
+        {"lowercase = 2", "true or false"},
         {"train = [a,", "no ]"},
+        {"train = a b c", "--train takes at most 2 values, but got 3: a b c"},
         {"--out run --lowercase", "a line of its own"},
         {"[translate]", "only section allowed is [train]"},
     }));

@@ -2,6 +2,7 @@
 #include <iterator>
 #include <set>
 
+#include "data/unicode.hpp"
 #include "tests/catch.hpp"
 #include "tests/cli/program.hpp"
 
@@ -32,6 +33,16 @@ Words command_names() {
     return names;
 }
 
+// Without what differs between versions of CLI11: spacing, the headings' letter case and "Usage:".
+std::string wording_of(const std::string& help) {
+    std::string wording;
+    std::istringstream words(help);
+    for (std::string word; words >> word;) {
+        if (word != "Usage:") wording += word.ends_with(':') ? heed::to_lower(word) : word;
+    }
+    return wording;
+}
+
 }  // namespace
 
 TEST_CASE("docs/commands.md holds the help of every command, and each has an example") {
@@ -42,7 +53,9 @@ TEST_CASE("docs/commands.md holds the help of every command, and each has an exa
         const Outcome help = run_heed({name, "--help"});
         CHECK(help.status == 0);
         CHECK_THAT(between(help.out, "\nExample", "\n\n"), mentions("heed " + name));
-        CHECK(between(page, "<!-- help: " + name + " -->\n```text\n", "```") == help.out);
+        CHECK(wording_of(between(page, "<!-- help: " + name + " -->\n```text\n", "```")) ==
+              wording_of(help.out));
+        for (const std::string& line : lines_of(help.out)) CHECK(line.size() <= 100);
     }
 }
 
