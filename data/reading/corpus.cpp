@@ -80,7 +80,7 @@ Corpus read_parallel(const File& sources, const File& targets, const ReadOptions
         if ((!source.empty() || !target.empty()) && std::exchange(at_top, false)) {
             const detail::Names names{std::string(source), std::string(target)};
             if (options.header == Header::present || detail::is_header(names)) {
-                corpus.notes.push_back(detail::header_note(line, names));
+                corpus.notes.push_back(detail::header_note(line, names, {options}));
                 continue;
             }
         }
@@ -110,7 +110,7 @@ Corpus read_table(const File& file, const ReadOptions& options) {
     if (options.format == TableFormat::jsonl || (automatic && is_json(content, file.name))) {
         detail::read_json_lines(file.text, options, corpus);
     } else {
-        detail::read_delimited(file.text, options, corpus);
+        detail::read_delimited(file.text, {options}, corpus);
     }
     return corpus;
 }

@@ -1,14 +1,19 @@
-// Reads the pairs of a CSV or TSV file.
+// Reads the pairs of a CSV or TSV file, or of a word list.
+#include <algorithm>
+
 #include "autograd/error.hpp"
+#include "data/lines.hpp"
 #include "data/reading/dialect.hpp"
 #include "data/reading/layout.hpp"
 #include "data/reading/readers.hpp"
+#include "data/unicode.hpp"
 
 namespace heed::detail {
 namespace {
 
 // A row with a cell too many or too few would pair the wrong pieces of text.
-void check_row(const Row& row, const Layout& layout, Dialect dialect, const std::string& file) {
+void check_row(const Row& row, const Layout& layout, Dialect dialect, const TableOptions& options,
+               const std::string& file) {
     if (!row.fault.empty()) throw Error("{}, line {}: {}", file, row.line, row.fault);
     const std::size_t filled = row.filled();
     if (filled == 0) return;
@@ -23,18 +28,17 @@ void check_row(const Row& row, const Layout& layout, Dialect dialect, const std:
     const bool adds_credit = filled == needed + 1 && is_credit(row.cells[needed].text);
     const bool spills = filled > needed && row.cells.size() > std::max(layout.width, layout.usual_cells);
     if ((filled > layout.width || spills) && !adds_credit) {
-        throw Error(
-            "{}, line {}: {} cells in a table of {} columns; a sentence with a {} in it must be in "
-            "quotation marks{}",
-            file, row.line, row.cells.size(), layout.width, separator,
-            dialect.quoted ? "" : " and read with --format quoted-tsv");
+        const std::string cure = "; a sentence with a " + separator + " in it must be in quotation marks";
+        throw Error("{}, line {}: {} cells in a table of {} columns{}", file, row.line, row.cells.size(),
+                    layout.width,
+                    dialect.quoted ? cure : options.advice(cure + " and read with --format quoted-tsv"));
     }
 }
 
 }  // namespace
 
-void read_delimited(std::string_view text, const ReadOptions& options, Corpus& corpus) {
-    const Dialect dialect = choose_dialect(text, options.format, corpus);
+void read_delimited(std::string_view text, const TableOptions& options, Corpus& corpus) {
+    const Dialect dialect = choose_dialect(text, options, corpus);
     std::vector<Row> sample = sample_rows(text, dialect);
     if (sample.empty()) return;
     const Layout layout = find_layout(std::move(sample), options, corpus);
@@ -43,7 +47,7 @@ void read_delimited(std::string_view text, const ReadOptions& options, Corpus& c
     RowReader reader(text, dialect);
     while (std::optional<Row> row = reader.next()) {
         if (row->line <= layout.last_skipped_line) continue;
-        check_row(*row, layout, dialect, corpus.name);
+        check_row(*row, layout, dialect, options, corpus.name);
         if (!layout.header.empty() && row->cells[0].text == layout.header[0] &&
             texts_of(*row) == layout.header) {
             ++repeated_headers;  // several files were joined
@@ -57,6 +61,26 @@ void read_delimited(std::string_view text, const ReadOptions& options, Corpus& c
     if (repeated_headers > 0) {
         corpus.notes.push_back(fmt::format("rows that repeat the header were skipped: {}", repeated_headers));
     }
+}
+
+Corpus read_word_list(const std::string& path) {
+    std::vector<std::string> lines = read_lines(path);
+    for (std::string& line : lines) {
+        if (trim(line).empty() || line.starts_with("# ")) line.clear();
+    }
+    const auto filled = std::ssize(lines) - std::count(lines.begin(), lines.end(), "");
+    if (filled == 0) throw Error("{}: the dictionary is empty", path);
+    const bool is_table = 2 * std::count_if(lines.begin(), lines.end(), starts_as_table_row) >= filled;
+    std::string text;
+    for (const std::string& line : lines) (text += is_table ? line : with_tab_for_sign(line)) += '\n';
+    Corpus entries{.name = path};
+    try {
+        read_delimited(text, {{.format = is_table ? TableFormat::automatic : TableFormat::tsv}, false},
+                       entries);
+    } catch (const Error& error) {
+        throw Error("{}; a dictionary has a word and its translation on each line", error.what());
+    }
+    return entries;
 }
 
 }  // namespace heed::detail

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "autograd/error.hpp"
+#include "data/tokenizer.hpp"
 #include "data/unicode.hpp"
 
 namespace heed::detail {
@@ -22,7 +23,7 @@ double regularity(std::string_view text, Dialect dialect) {
                       : static_cast<double>(std::count_if(rows.begin(), rows.end(), regular)) / rows.size();
 }
 
-char choose_separator(std::string_view text, const std::string& name) {
+char choose_separator(std::string_view text, const TableOptions& options, const std::string& name) {
     const double tabs = regularity(text, {.separator = '\t'});
     const double bars = regularity(text, {.separator = '|', .quoted = true});
     const double commas = regularity(text, {.separator = ',', .quoted = true});
@@ -35,22 +36,19 @@ char choose_separator(std::string_view text, const std::string& name) {
     if (bars > 0.5 && bars == best) return '|';
     if (best > 0.5 || (best > 0 && extension == ".csv")) {
         if (commas != semicolons) return commas > semicolons ? ',' : ';';
-        throw Error(
-            "{}: either commas or semicolons could separate the columns; settle it with --format csv or "
-            "--format semicolon-csv",
-            name);
+        throw Error("{}: either commas or semicolons could separate the columns{}", name,
+                    options.advice("; settle it with --format csv or --format semicolon-csv"));
     }
     if (extension == ".csv" && contains_any(text, ",")) return ',';  // reading it will name the broken row
-    throw Error(
-        "{}: found no two columns separated by tabs, commas or semicolons. If it holds one language, "
-        "name the other language's file too; if it is a table, give its --format",
-        name);
+    throw Error("{}: found no two columns separated by tabs, commas or semicolons{}", name,
+                options.advice(". If it holds one language, name the other language's file too; "
+                               "if it is a table, give its --format"));
 }
 
 // Tab-separated text has no quoting, except when a spreadsheet, pandas or R wrote it. Then every quotation
 // mark in the file obeys the rules of CSV, and there is a reason for the quotes that a sentence would not
 // have.
-bool has_spreadsheet_quotes(std::string_view text, Corpus& corpus) {
+bool has_spreadsheet_quotes(std::string_view text, const TableOptions& options, Corpus& corpus) {
     if (!contains_any(text, "\"")) return false;
     std::int64_t rows = 0, quoted = 0, quoted_with_comma = 0;
     std::size_t width = 0;
@@ -78,10 +76,10 @@ bool has_spreadsheet_quotes(std::string_view text, Corpus& corpus) {
     const bool all_quoted = rows > 1 && !bare_words;
     const bool commas_quoted = quoted > 2 && quoted_with_comma == quoted && !bare_comma;  // Excel's habit
     const bool spreadsheet = escapes || all_quoted || commas_quoted;
-    corpus.notes.emplace_back(
-        spreadsheet
-            ? "cells are quoted as a spreadsheet quotes them; --format tsv keeps the quotation marks"
-            : "quotation marks around whole cells are kept as text; --format quoted-tsv removes them");
+    corpus.notes.emplace_back(spreadsheet ? "cells are quoted as a spreadsheet quotes them"
+                                          : "quotation marks around whole cells are kept as text") +=
+        options.advice(spreadsheet ? "; --format tsv keeps the quotation marks"
+                                   : "; --format quoted-tsv removes them");
     return spreadsheet;
 }
 
@@ -93,16 +91,32 @@ std::string extension_of(std::string_view path) {
     return lower.extension().string();
 }
 
-Dialect choose_dialect(std::string_view text, TableFormat format, Corpus& corpus) {
-    if (format == TableFormat::tsv) return {.separator = '\t'};
-    if (format == TableFormat::quoted_tsv) return {.separator = '\t', .quoted = true};
-    if (format == TableFormat::csv) return {.separator = ',', .quoted = true};
-    if (format == TableFormat::semicolon_csv) return {.separator = ';', .quoted = true};
+bool starts_as_table_row(std::string_view line) {
+    const std::size_t separator = line.find_first_of(",;|");
+    if (contains_any(line, "\t")) return true;
+    return separator != std::string::npos && line.find("|||") == std::string::npos &&
+           split_at_spaces(line.substr(0, separator)).size() <= 1;
+}
+
+std::string with_tab_for_sign(std::string_view line) {
+    std::string row = single_spaced(line);
+    for (const std::string_view sign : {"|||", "->", "=>", "→", "=", " - ", " – ", ":", " "}) {
+        const std::size_t at = row.find(sign, 1);
+        if (at != std::string::npos) return row.replace(at, sign.size(), "\t");
+    }
+    return row;
+}
+
+Dialect choose_dialect(std::string_view text, const TableOptions& options, Corpus& corpus) {
+    if (options.format == TableFormat::tsv) return {.separator = '\t'};
+    if (options.format == TableFormat::quoted_tsv) return {.separator = '\t', .quoted = true};
+    if (options.format == TableFormat::csv) return {.separator = ',', .quoted = true};
+    if (options.format == TableFormat::semicolon_csv) return {.separator = ';', .quoted = true};
 
     // Excel reads a first line such as "sep=;". Later it is skipped like any title.
     const bool declared = text.starts_with("sep=") && contains_any(text.substr(4, 1), ",;|\t");
-    const char separator = declared ? text[4] : choose_separator(text, corpus.name);
-    if (separator == '\t') return {.separator = '\t', .quoted = has_spreadsheet_quotes(text, corpus)};
+    const char separator = declared ? text[4] : choose_separator(text, options, corpus.name);
+    if (separator == '\t') return {separator, has_spreadsheet_quotes(text, options, corpus)};
     if (separator != ',' || extension_of(corpus.name) != ".csv") {
         corpus.notes.push_back(fmt::format("columns are separated by '{}'", separator));
     }

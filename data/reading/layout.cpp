@@ -67,7 +67,7 @@ bool heads_numbers(const std::vector<Row>& rows, std::size_t top) {
 
 // `top` is the first row that is not plainly a title.
 std::optional<std::size_t> find_header(const std::vector<Row>& rows, std::size_t top,
-                                       const ReadOptions& options) {
+                                       const TableOptions& options) {
     if (options.header == Header::absent) return std::nullopt;
     const auto is_requested = [&](const Names& names) {
         return std::any_of(options.columns.begin(), options.columns.end(), [&](const std::string& wanted) {
@@ -87,7 +87,7 @@ std::optional<std::size_t> find_header(const std::vector<Row>& rows, std::size_t
 
 // `names` is the header or, without one, the first row.
 Columns choose_columns(const std::vector<Row>& rows, const Layout& layout, const Names& names,
-                       const ReadOptions& options, const std::string& file) {
+                       const TableOptions& options, const std::string& file) {
     if (!options.columns.empty()) {
         if (layout.header.empty() &&
             !(column_number(options.columns[0]) && column_number(options.columns[1]))) {
@@ -101,10 +101,8 @@ Columns choose_columns(const std::vector<Row>& rows, const Layout& layout, const
     if (found.size() == 2 && !is_bookkeeping(rows, found[0]) && !is_bookkeeping(rows, found[1])) {
         return {found[0], found[1]};
     }
-    throw Error(
-        "{}: it is unclear which columns are the source and the target; choose two with --columns, "
-        "such as --columns 1,2. They are {}",
-        file, list_columns(names));
+    throw Error("{}: it is unclear which columns are the source and the target{}. They are {}", file,
+                options.advice("; choose two with --columns, such as --columns 1,2"), list_columns(names));
 }
 
 }  // namespace
@@ -124,7 +122,7 @@ bool is_credit(std::string_view cell) {
     return false;
 }
 
-Layout find_layout(std::vector<Row> rows, const ReadOptions& options, Corpus& corpus) {
+Layout find_layout(std::vector<Row> rows, const TableOptions& options, Corpus& corpus) {
     std::size_t top = 0;
     while (top + 1 < rows.size() && top < max_title_rows && rows[top].filled() < 2) ++top;
     const std::optional<std::size_t> header = find_header(rows, top, options);
@@ -146,7 +144,7 @@ Layout find_layout(std::vector<Row> rows, const ReadOptions& options, Corpus& co
     layout.width = std::max<std::size_t>(header ? rows[0].cells.size() : usual_width(rows), 2);
     Names names = texts_of(rows[0]);
     if (header) {
-        corpus.notes.push_back(header_note(rows[0].line, names));
+        corpus.notes.push_back(header_note(rows[0].line, names, options));
         layout.header = names;
         layout.last_skipped_line = rows[0].line;
         rows.erase(rows.begin());
@@ -158,10 +156,9 @@ Layout find_layout(std::vector<Row> rows, const ReadOptions& options, Corpus& co
     const auto [source, target] = layout.columns;
     const bool more = std::any_of(rows.begin(), rows.end(), [](const Row& row) { return row.filled() > 2; });
     if (source != 0 || target != 1 || more) {
-        corpus.notes.push_back(
-            fmt::format("the source is column {} and the target column {}{}; --columns chooses "
-                        "otherwise",
-                        source + 1, target + 1, more ? ", the rest are ignored" : ""));
+        corpus.notes.push_back(fmt::format("the source is column {} and the target column {}{}{}", source + 1,
+                                           target + 1, more ? ", the rest are ignored" : "",
+                                           options.advice("; --columns chooses otherwise")));
     }
     return layout;
 }

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "data/corpus.hpp"
 #include "data/reading/names.hpp"
 #include "data/reading/rows.hpp"
 
@@ -24,6 +23,6 @@ Names texts_of(const Row& row);
 bool is_credit(std::string_view cell);
 
 // `rows` is the table's sample and is not empty. Adds what was decided to corpus.notes.
-Layout find_layout(std::vector<Row> rows, const ReadOptions& options, Corpus& corpus);
+Layout find_layout(std::vector<Row> rows, const TableOptions& options, Corpus& corpus);
 
 }  // namespace heed::detail

@@ -195,8 +195,9 @@ std::string list_columns(const Names& names) {
     return names.size() > shown_columns ? list + ", ..." : list;
 }
 
-std::string header_note(std::int64_t line, const Names& names) {
-    return fmt::format("line {} is a header: {}; --no-header reads it as a pair", line, list_columns(names));
+std::string header_note(std::int64_t line, const Names& names, const TableOptions& options) {
+    return fmt::format("line {} is a header: {}{}", line, list_columns(names),
+                       options.advice("; --no-header reads it as a pair"));
 }
 
 }  // namespace heed::detail

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "data/reading/readers.hpp"
+
 namespace heed::detail {
 
 struct Columns {
@@ -35,6 +37,6 @@ Columns requested_columns(const Names& wanted, const Names& names, const std::st
 // For messages: the start of some text in quotes, and `1 "id", 2 "en", 3 "fr"`.
 std::string excerpt(std::string_view text);
 std::string list_columns(const Names& names);
-std::string header_note(std::int64_t line, const Names& names);
+std::string header_note(std::int64_t line, const Names& names, const TableOptions& options);
 
 }  // namespace heed::detail

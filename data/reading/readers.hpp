@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "data/corpus.hpp"
@@ -11,8 +12,16 @@ namespace heed::detail {
 inline constexpr std::size_t max_json_depth = 32;
 inline constexpr std::size_t max_json_key_bytes = 1000;  // with the keys of the objects around it
 
-void read_delimited(std::string_view text, const ReadOptions& options, Corpus& corpus);
+struct TableOptions : ReadOptions {
+    bool has_flags{true};  // --format and --columns apply to a corpus, but not to a word list
+    std::string advice(const std::string& text) const { return has_flags ? text : ""; }
+};
+
+void read_delimited(std::string_view text, const TableOptions& options, Corpus& corpus);
 void read_json_lines(std::string_view text, const ReadOptions& options, Corpus& corpus);
+
+// A table, or lines as people type them: "dog = chien". Lines that begin with "# " are comments.
+Corpus read_word_list(const std::string& path);
 
 // Removes the first line from `text` and returns it, without its "\n".
 std::string_view take_line(std::string_view& text);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "autograd/graph.hpp"
+#include "data/reading/readers.hpp"
 #include "data/tokenizer.hpp"
 #include "data/unicode.hpp"
 
@@ -40,7 +41,37 @@ bool is_elided(const std::string& token) {
            (parts.text.ends_with('\'') || parts.text.ends_with("’"));
 }
 
+// "chien 0.93"
+bool ends_in_number(const SentencePair& entry) {
+    const std::size_t space = entry.target.rfind(' ');
+    return space != std::string::npos &&
+           entry.target.find_first_not_of("0123456789.-e", space + 1) == std::string::npos;
+}
+
 }  // namespace
+
+Dictionary read_dictionary(const std::string& path, std::vector<std::string>* notes) {
+    Corpus entries = detail::read_word_list(path);
+    if (2 * std::count_if(entries.pairs.begin(), entries.pairs.end(), ends_in_number) >
+        std::ssize(entries.pairs)) {
+        throw Error("{}: its lines end in numbers; keep only each word and its best translation", path);
+    }
+    const auto several_words = [](const SentencePair& entry) {
+        return entry.source.find(' ') != std::string::npos;
+    };
+    const auto unusable = std::erase_if(entries.pairs, several_words) + entries.dropped.empty_source +
+                          entries.dropped.empty_target;
+    if (entries.pairs.empty()) throw Error("{}: no line holds one word and then its translation", path);
+    if (unusable > 0) {
+        entries.notes.push_back(
+            fmt::format("lines left out, since they are not one word and its translation: {}", unusable));
+    }
+    if (notes != nullptr) notes->insert(notes->end(), entries.notes.begin(), entries.notes.end());
+    Dictionary dictionary;
+    for (auto& [word, translation] : entries.pairs)
+        dictionary.try_emplace(std::move(word), std::move(translation));
+    return dictionary;
+}
 
 bool has_attention(const Translator& model) {
     const NoGrad no_grad;

@@ -77,6 +77,17 @@ TEST_CASE("a dictionary means the same however it is typed") {
     CHECK(dictionary_of(text) == expected);
 }
 
+TEST_CASE("what is said of a dictionary advises none of a corpus's flags") {
+    const Scratch scratch;
+    std::vector<std::string> notes;
+    read_dictionary(scratch.write("words.tsv", "id\ten\tfr\n1\t\"dog\"\tchien\n2\tcat\tchat\n"), &notes);
+    CHECK(notes.size() == 3);  // the quotation marks, the header and the columns
+    for (const std::string& note : notes) CHECK_THAT(note, !mentions("--"));
+    for (const char* text : {"a,b;c\nd,e;f\n", "a\tb\nc\td\ne\tf\tg\n", "a,b\nc\n"}) {
+        CHECK_THROWS_WITH(dictionary_of(text), mentions("words.txt") && !mentions("--"));
+    }
+}
+
 TEST_CASE("a file that is no dictionary is refused by name") {
     CHECK_THROWS_WITH(dictionary_of("\n"), mentions("words.txt: the dictionary is empty"));
     CHECK_THROWS_WITH(dictionary_of("dog\ncat\n"), mentions("words.txt"));
