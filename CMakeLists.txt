@@ -62,6 +62,13 @@ heed_add_folder(models heed_nn heed_optim heed_data PRIVATE ${json})
 heed_add_folder(viz PRIVATE heed::utf8proc ${json})
 heed_add_folder(cli heed_models heed_viz PRIVATE ${cli11} ${json})
 
+# The report's style sheet and script become strings in heed_viz. Editing one makes CMake run again.
+file(READ viz/report/style.css report_style)
+file(READ viz/report/explorer.js explorer_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viz/report/style.css viz/report/explorer.js)
+configure_file(viz/report/assets.cpp.in report_assets.cpp @ONLY)
+target_sources(heed_viz PRIVATE ${PROJECT_BINARY_DIR}/report_assets.cpp)
+
 # The kernels belong to heed_autograd, but have flags of their own.
 file(GLOB kernels CONFIGURE_DEPENDS autograd/kernels/*.cpp)
 add_library(heed_kernels OBJECT ${kernels})

@@ -15,7 +15,7 @@ if ! has ruff || ! has mypy; then
     "$conda" create -y -q -p "$root/build-lint" --override-channels -c conda-forge ruff=0.16 mypy=1.20 >&2
 fi
 
-cpp=() sources=() python=() shell=() markdown=()
+cpp=() sources=() python=() shell=() markdown=() css=() javascript=()
 [[ $# -gt 0 ]] || cd "$root"
 listing=$(git -c core.quotePath=false ls-files --cached --others --exclude-standard --full-name -- "$@") ||
     fail "lint works on files in Heed's git checkout; run it from there"
@@ -29,6 +29,8 @@ while IFS= read -r file; do
     *.py) python+=("$file") ;;
     *.sh | run | .ci/run) shell+=("$file") ;;
     *.md) markdown+=("$file") ;;
+    *.css) css+=("$file") ;;
+    *.js) javascript+=("$file") ;;
     esac
 done <<<"$listing"
 
@@ -52,6 +54,21 @@ if [[ ${#python[@]} -gt 0 ]]; then
     check ruff ruff check --quiet "${python[@]}"
     check ruff-format ruff format --quiet --check "${python[@]}"
     check mypy mypy "${python[@]}"
+fi
+if [[ ${#css[@]} -gt 0 || ${#javascript[@]} -gt 0 ]]; then
+    need node:nodejs npm
+    if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+        echo "Installing ESLint, stylelint and TypeScript from npm into node_modules/" >&2
+        npm ci --include=dev --ignore-scripts --no-audit --no-fund >&2
+    fi
+    PATH=$root/node_modules/.bin:$PATH
+fi
+if [[ ${#css[@]} -gt 0 ]]; then check stylelint stylelint "${css[@]}"; fi
+if [[ ${#javascript[@]} -gt 0 ]]; then
+    check eslint eslint --max-warnings 0 "${javascript[@]}"
+    # The types are those of the JSDoc comments. Each file has a scope of its own.
+    check tsc tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 --moduleResolution bundler \
+        --moduleDetection force "${javascript[@]}"
 fi
 if [[ ${#cpp[@]} -gt 0 ]]; then
     check includes python3 scripts/check_includes.py "${cpp[@]}"

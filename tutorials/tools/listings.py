@@ -50,7 +50,9 @@ def refresh(path: Path, check: bool) -> list[str]:
 
 def every_page() -> Iterator[Path]:
     for folder, subfolders, names in os.walk(ROOT):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith((".", "build")))
+        subfolders[:] = sorted(
+            name for name in subfolders if not name.startswith((".", "build", "node_modules"))
+        )
         yield from (Path(os.path.relpath(folder), name) for name in sorted(names) if name.endswith(".md"))
 
 

@@ -1,27 +1,42 @@
-#include "viz/report/assets.hpp"
-
-// Words reach the page only through textContent, so they are never read as markup.
-std::string_view heed::detail::explorer_script() {
-    return R"js(
+// The report's attention explorer. Words reach the page only through textContent, so they are never read as markup.
 "use strict";
-const byId = (id) => document.getElementById(id);
-const models = JSON.parse(byId("alignments").textContent);  // [{name, maps: [{source, target, weights}]}]
-const percent = (weight) => `${Math.round(100 * weight)}%`;
-let map;  // the one on show; its weights are [target][source]
 
+/** @typedef {"source" | "target"} Side */
+/** @typedef {{source: string[], target: string[], weights: number[][]}} Alignment Weights are [target][source]. */
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @param {number} weight */
+const percent = (weight) => `${Math.round(100 * weight)}%`;
+
+const modelMenu = /** @type {HTMLSelectElement} */ (byId("model"));
+const sentenceMenu = /** @type {HTMLSelectElement} */ (byId("sentence"));
+/** @type {{name: string, maps: Alignment[]}[]} */
+const models = JSON.parse(byId("alignments").textContent);
+/** @type {Alignment} The one on show. */
+let map;
+
+/**
+ * @param {HTMLElement} parent
+ * @param {string} tag
+ */
 function add(parent, tag, text = "") {
   const element = parent.appendChild(document.createElement(tag));
   element.textContent = text;
   return element;
 }
 
-// Marks one word of the "source" or "target" sentence, and shades the other sentence by its weights.
+/**
+ * Marks one word of a sentence, and shades the other sentence by its weights.
+ * @param {Side} side
+ * @param {number} index
+ */
 function choose(side, index) {
   const other = side === "target" ? "source" : "target";
   const weights = side === "target" ? map.weights[index] : map.weights.map((row) => row[index]);
   for (const element of document.querySelectorAll(".chosen")) element.classList.remove("chosen");
-  for (const button of byId(side).children) button.style.removeProperty("--weight");
-  weights.forEach((weight, i) => byId(other).children[i].style.setProperty("--weight", weight));
+  for (const button of byId(side).querySelectorAll("button")) button.style.removeProperty("--weight");
+  byId(other).querySelectorAll("button").forEach((button, i) => button.style.setProperty("--weight", `${weights[i]}`));
   byId(side).children[index].classList.add("chosen");
   byId("matrix").querySelectorAll(`th[scope=${side === "target" ? "row" : "col"}]`)[index].classList.add("chosen");
 
@@ -34,6 +49,7 @@ function choose(side, index) {
       : `The model looked at “${map.source[index]}” most while writing ${strongest}.`;
 }
 
+/** @param {Side} side */
 function drawWords(side) {
   byId(side).replaceChildren();
   map[side].forEach((word, index) => {
@@ -49,18 +65,18 @@ function drawMatrix() {
   for (const word of map.source) add(Object.assign(add(heading, "th"), {scope: "col"}), "span", word);
   map.weights.forEach((weights, i) => {
     const row = add(byId("matrix"), "tr");
-    add(row, "th", map.target[i]).scope = "row";
+    add(row, "th", map.target[i]).setAttribute("scope", "row");
     row.addEventListener("pointerenter", () => choose("target", i));
     weights.forEach((weight, j) => {
       const cell = add(row, "td");
-      cell.style.setProperty("--weight", weight);
+      cell.style.setProperty("--weight", `${weight}`);
       cell.title = `${map.source[j]} → ${map.target[i]}: ${percent(weight)}`;
     });
   });
 }
 
 function showSentence() {
-  map = models[byId("model").selectedIndex].maps[byId("sentence").selectedIndex];
+  map = models[modelMenu.selectedIndex].maps[sentenceMenu.selectedIndex];
   drawWords("source");
   drawWords("target");
   drawMatrix();
@@ -69,20 +85,18 @@ function showSentence() {
 
 // Stays on the same sentence, so that two models are easy to compare.
 function showModel() {
-  const menu = byId("sentence"), maps = models[byId("model").selectedIndex].maps;
-  const kept = Math.min(Math.max(menu.selectedIndex, 0), maps.length - 1);
-  menu.replaceChildren();
+  const maps = models[modelMenu.selectedIndex].maps;
+  const kept = Math.min(Math.max(sentenceMenu.selectedIndex, 0), maps.length - 1);
+  sentenceMenu.replaceChildren();
   maps.forEach(({source}, i) => {
     const words = source.filter((word) => word !== "</s>");
-    add(menu, "option", `${i + 1}. ${words.slice(0, 16).join(" ")}${words.length > 16 ? " …" : ""}`);
+    add(sentenceMenu, "option", `${i + 1}. ${words.slice(0, 16).join(" ")}${words.length > 16 ? " …" : ""}`);
   });
-  menu.selectedIndex = kept;
+  sentenceMenu.selectedIndex = kept;
   showSentence();
 }
 
-for (const {name} of models) add(byId("model"), "option", name);
-byId("model").addEventListener("change", showModel);
-byId("sentence").addEventListener("change", showSentence);
+for (const {name} of models) add(modelMenu, "option", name);
+modelMenu.addEventListener("change", showModel);
+sentenceMenu.addEventListener("change", showSentence);
 showModel();
-)js";
-}
