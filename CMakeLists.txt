@@ -78,6 +78,10 @@ target_link_libraries(heed_kernels PRIVATE fmt::fmt heed::openblas Eigen3::Eigen
 heed_build_quickly(heed_kernels)
 target_sources(heed_autograd PRIVATE $<TARGET_OBJECTS:heed_kernels>)
 
+# So have the optimizers' loops.
+set_source_files_properties(optim/adam.cpp optim/adadelta.cpp optim/sgd.cpp PROPERTIES
+  COMPILE_OPTIONS "${heed_kernel_flags}" SKIP_PRECOMPILE_HEADERS ON)
+
 # The commands only call the library, so they are not worth the time that -O2 takes.
 target_compile_options(heed_cli PRIVATE $<$<CONFIG:Release,>:-Og>)
 set_source_files_properties(cli/program/processor.cpp PROPERTIES COMPILE_DEFINITIONS "${heed_processor_needs}")

@@ -65,7 +65,7 @@ GradientCheck check_gradients(const std::function<Tensor()>& function,
         throw Error("check_gradients: the step must be above 0, and the tolerance at least 0");
     }
     for (const auto& [name, tensor] : parameters) {
-        if (!tensor.requires_grad() || !tensor.node()->is_leaf) {
+        if (!tensor.node() || !tensor.node()->is_leaf) {
             throw Error("check_gradients: '{}' must be a module's parameter, or made by with_grad()", name);
         }
         require_float64("'" + name + "'", tensor);
@@ -89,6 +89,7 @@ GradientCheck check_gradients(const std::function<Tensor()>& function,
     GradientCheck worst;
     Index elements = 0;
     for (const auto& [name, tensor] : parameters) {
+        if (!tensor.requires_grad()) continue;  // frozen
         const Tensor& gradient = gradients[tensor];
         for (const Index i : choose_elements(tensor.size(), options.max_elements, random)) {
             const double analytic = gradient.defined() ? gradient.values<double>()[i] : 0;

@@ -65,7 +65,7 @@ void backpropagate(const Tensor& loss, const std::function<Tensor&(const NodePoi
     if (!loss.requires_grad()) {
         throw Error(
             "backward: the loss depends on no parameter or with_grad() tensor, or was computed "
-            "under NoGrad");
+            "under NoGrad, or all its parameters are frozen");
     }
     if (loss.size() != 1) {
         throw Error("backward: the loss is {}; it must be one number, so take its sum or mean first",
@@ -108,7 +108,8 @@ Tensor record(std::string_view name, Tensor result, const std::vector<Tensor>& i
     if (recording && result.dtype() != DType::int32 &&
         std::any_of(inputs.begin(), inputs.end(), requires_grad)) {
         node = make_node(name, result);
-        for (const Tensor& input : inputs) node->inputs.push_back(input.node());
+        for (const Tensor& input : inputs)
+            node->inputs.push_back(input.requires_grad() ? input.node() : nullptr);
         node->backward = std::move(backward);
     }
     result = result.with_node(std::move(node));
@@ -148,6 +149,8 @@ Tensor Tensor::with_grad(const std::string& name) const {
     leaf->is_leaf = leaf->keeps_grad = true;
     return with_node(std::move(leaf));
 }
+
+bool Tensor::requires_grad() const { return node_ != nullptr && !node_->is_frozen; }
 
 void Tensor::backward() const {
     backpropagate(*this, [](const NodePointer& node) -> Tensor& { return node->grad; });

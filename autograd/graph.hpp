@@ -107,6 +107,7 @@ struct Node {
     std::vector<std::shared_ptr<Node>> inputs;  // null for a constant
     Backward backward;                          // emptied by its one use, to free what it captured
     bool is_leaf = false;
+    bool is_frozen = false;  // a leaf that counts as a constant for now
     bool keeps_grad = false;
     Tensor grad;
 

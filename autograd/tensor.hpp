@@ -82,7 +82,7 @@ public:
 
     // Gradients (graph.cpp).
     Tensor with_grad(const std::string& name = "") const;  // the same elements, as a leaf of future graphs
-    bool requires_grad() const { return node_ != nullptr; }
+    bool requires_grad() const;                            // false for a constant, and for a frozen parameter
     void backward() const;  // adds d(this) / d(leaf) to the grad() of every leaf that this depends on
     Tensor grad() const;    // zeros until a backward() reaches it
     void zero_grad() const;

@@ -40,6 +40,7 @@ public:
 
     // Tells standard error what the reader decided and what it dropped.
     static Corpus read(const std::vector<std::string>& names, const ReadOptions& options);
+    static void describe(const Corpus& corpus);  // the telling alone
 
 private:
     std::vector<std::string> columns_;

@@ -6,6 +6,27 @@
 #include "models/training_run.hpp"
 #include "viz/progress.hpp"
 
+namespace heed::detail {
+
+// What a run of any model shows.
+class RunDisplay {
+public:
+    void start(const RunDescription& run, int shards, int threads, Index steps_done);
+    void step(Index step, const StepReport& report);
+    static void finish(const std::optional<LogPoint>& best, double seconds,
+                       const std::filesystem::path& folder);
+
+    ProgressBar bar;
+
+private:
+    RunDescription run_;
+    std::optional<double> loss_;  // smoothed
+    Index tokens_ = 0;            // in this sitting
+    std::chrono::steady_clock::time_point started_;
+};
+
+}  // namespace heed::detail
+
 namespace heed::cli {
 
 class TrainDisplay {
@@ -24,10 +45,8 @@ private:
 
     const Recipe& recipe_;
     RunStart start_;
-    ProgressBar bar_;
-    std::optional<double> loss_;  // smoothed
-    Index tokens_ = 0;            // in this sitting
-    Clock::time_point started_, sampled_;
+    detail::RunDisplay display_;
+    Clock::time_point sampled_;
 };
 
 }  // namespace heed::cli

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "cli/common.hpp"
+#include "cli/run_flags.hpp"
 #include "models/training_run.hpp"
 
 namespace heed::cli {
 
-class TrainFlags {
+class TrainFlags : public detail::RunFlags {
 public:
     // Declares the options and parses the command.
     explicit TrainFlags(Command& command);
@@ -19,15 +20,12 @@ public:
 
     Recipe recipe = preset("tiny");
     std::vector<std::string> train, valid;
-    std::filesystem::path out;
-    bool resume = false, overwrite = false, profile = false;
-    Index checkpoint_every = 0, stop_after = 0;
 
 private:
     void declare_data();
     void declare_run();
     void declare_model();
-    void declare_training();
+    void take_initial_model();
     void check() const;
     void choose_rate();
 

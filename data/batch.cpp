@@ -43,25 +43,32 @@ Padded pad(const std::vector<Sentence>& sentences) {
     return padded;
 }
 
+Index detail::count_target_tokens(const std::vector<Example>& examples, const Indices& chosen) {
+    Index tokens = 0;
+    for (const Index i : chosen) tokens += std::ssize(examples.at(i).target) + 1;
+    return tokens;
+}
+
 Batch make_batch(const std::vector<Example>& examples) {
     return make_batch(examples, in_order(examples.size(), 1));
 }
 
 Batch make_batch(const std::vector<Example>& examples, const Indices& chosen) {
     std::vector<Sentence> sources, targets;
-    Index tokens = 0;
     for (const Index i : chosen) {
         if (i < 0 || i >= std::ssize(examples))
             throw Error("make_batch: there is no example {} among {}", i, examples.size());
         sources.push_back(examples[i].source);
         targets.push_back(examples[i].target);
-        tokens += std::ssize(examples[i].target) + 1;
     }
     const Padded target = pad(targets);
     const Tensor previous = Tensor::full(target.ids.shape(), start_id, DType::int32);
     const Shape later{previous.size(0) - 1, previous.size(1)};
     previous.view(later, /*offset=*/previous.size(1)).assign(target.ids.view(later));
-    return {.source = pad(sources), .target = target, .previous = previous, .target_tokens = tokens};
+    return {.source = pad(sources),
+            .target = target,
+            .previous = previous,
+            .target_tokens = detail::count_target_tokens(examples, chosen)};
 }
 
 std::vector<Indices> shuffled_batches(const std::vector<Example>& examples, Index batch_size,

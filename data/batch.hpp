@@ -31,6 +31,10 @@ struct Batch {
 
 using Indices = std::vector<Index>;
 
+namespace detail {
+Index count_target_tokens(const std::vector<Example>& examples, const Indices& chosen);  // </s> too
+}  // namespace detail
+
 Batch make_batch(const std::vector<Example>& examples);
 Batch make_batch(const std::vector<Example>& examples, const Indices& chosen);
 

@@ -3,7 +3,9 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "autograd/tensor.hpp"
 #include "data/vocabulary.hpp"
 
 namespace heed {
@@ -27,5 +29,12 @@ public:
 private:
     std::u32string code_points_;  // sorted, so an id is a position
 };
+
+// The files, one after the other, read as LineReader reads them. Every line ends in "\n".
+std::string read_text(const std::vector<std::string>& paths);
+
+// Cuts a text's ids into the rows of an int32 [count, length]. Each row begins with the last id of the row
+// before, so every id but the first is predicted once. What is left over at the end is dropped.
+Tensor cut_into_windows(const Sentence& ids, Index length);
 
 }  // namespace heed

@@ -2,6 +2,9 @@
 // which models/translation_model.hpp declares.
 #pragma once
 
+#include <map>
+#include <string>
+
 #include "models/translation_model.hpp"
 #include "nn/safetensors.hpp"
 
@@ -18,8 +21,12 @@ TranslationModel read_model(SafetensorsReader& file, const std::string& name, Fo
 
 // A checkpoint has a model file's metadata too.
 Strings model_metadata(const TranslationModel& model);
-TranslationModel model_from_metadata(const Strings& metadata);  // all but the translator
+TranslationModel describe_model(const std::filesystem::path& path);  // all but the translator
 
+// For any module's model file or checkpoint.
+void write_weights(const std::filesystem::path& path, const std::vector<NamedTensor>& tensors,
+                   Strings metadata);
+void require_known_version(const Strings& metadata);
 void require_finite(const std::vector<NamedTensor>& tensors);
 
 }  // namespace detail

@@ -1,6 +1,7 @@
 // Recipe: every choice that decides which model a corpus becomes.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,11 @@ struct Recipe {
     std::string initialization = "default";  // or "paper"
     double average = 0;     // keep the mean of the weights over this last share of the steps; 0: off
     Index valid_every = 0;  // steps between validations, besides one an epoch; 0: a few, if they are cheap
+
+    // A run folder or model file to start from. Its weights, sizes and vocabularies take the place of `text`,
+    // `initialization` and all of `model` but the dropout.
+    std::filesystem::path initial_model{};
+    std::vector<std::string> frozen{};  // prefixes of the parameters that training leaves as they are
 };
 
 // "tiny", "small" or "paper". docs/training.md lists their settings.

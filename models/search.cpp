@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 #include <utility>
 
 #include "autograd/kernels/scores.hpp"
@@ -16,7 +15,6 @@ namespace {
 constexpr Index max_batch_hypotheses = 1024;  // wide beams get smaller batches, so memory stays bounded
 
 bool may_emit(TokenId word) { return word != padding_id && word != start_id; }
-Index usual_limit(const Sentence& source) { return 2 * std::ssize(source) + 10; }
 
 // A hypothesis, as its last word and the row of the batch that held the rest one step earlier.
 struct Extension {
@@ -25,104 +23,120 @@ struct Extension {
     double log_probability;
 };
 
-// The search for one sentence. Each finished hypothesis leaves room for one fewer that is alive.
+// Ties go to the earlier row and word, so that the result does not depend on the sort.
+bool is_likelier(const Extension& a, const Extension& b) {
+    if (a.log_probability != b.log_probability) return a.log_probability > b.log_probability;
+    return std::pair(a.parent, a.word) < std::pair(b.parent, b.word);
+}
+
+// The search for one sentence.
 struct Beam {
     Index source_length, limit;
-    std::int32_t alive = 1;  // its rows in the batch, which follow those of the sentence before
+    std::vector<std::int32_t> rows;  // of the batch: its hypotheses that are alive
     std::vector<Hypothesis> finished{};
 };
 
 // What the batch held at one step.
 struct Rows {
-    std::vector<Extension> hypotheses;
+    std::vector<Extension> hypotheses{};
     Tensor attention{};  // [rows, source]
 };
 
-// The `room` likeliest ways to extend the hypotheses in rows [first, end), best first.
-std::vector<Extension> best_extensions(const Tensor& scores, const Rows& rows, std::int32_t first,
-                                       std::int32_t end, Index room, bool must_end) {
+// The `room` likeliest ways to extend a beam's hypotheses by a word, best first. `scores` is [rows, words].
+std::vector<Extension> best_extensions(const Beam& beam, const std::vector<Rows>& history,
+                                       const Tensor& scores, Index room) {
+    const bool must_end = std::ssize(history) > beam.limit;
     std::vector<Extension> candidates;
-    for (std::int32_t row = first; row < end; ++row) {
+    for (const std::int32_t row : beam.rows) {
         const std::span<float> x = scores.values<float>().subspan(row * scores.size(1), scores.size(1));
-        const double log_total = kernels::log_sum_exp(x);
+        const double so_far = history.back().hypotheses[row].log_probability;
+        const double log_total = kernels::log_sum_exp(x);  // log p(word) = x[word] - log_total
         if (!std::isfinite(log_total)) throw Error("search: the model's scores are not finite");
         // Two more than there is room for, since padding and <s> may be among them.
         for (const TokenId word : must_end ? Sentence{end_id} : kernels::top_k(x, room + 2)) {
-            const double log_probability = rows.hypotheses[row].log_probability + (x[word] - log_total);
-            if (may_emit(word)) candidates.push_back({row, word, log_probability});
+            if (may_emit(word)) candidates.push_back({row, word, so_far + (x[word] - log_total)});
         }
     }
     const auto kept = candidates.begin() + std::min<Index>(room, std::ssize(candidates));
-    std::partial_sort(candidates.begin(), kept, candidates.end(), [](const Extension& a, const Extension& b) {
-        return std::tie(b.log_probability, a.parent, a.word) < std::tie(a.log_probability, b.parent, b.word);
-    });
+    std::partial_sort(candidates.begin(), kept, candidates.end(), is_likelier);
     return {candidates.begin(), kept};
 }
 
 // Follows the parents back from </s> to the first word.
-Hypothesis trace_back(const std::vector<Rows>& history, const Extension& ending, const Beam& beam,
+Hypothesis trace_back(const Beam& beam, const std::vector<Rows>& history, const Extension& ending,
                       double length_penalty) {
-    const Index tokens = std::ssize(history);
+    const Index tokens = std::ssize(history), columns = beam.source_length + 1;
+    const bool has_attention = history[0].attention.defined();
     Hypothesis result{.words = Sentence(tokens - 1),
                       .log_probability = ending.log_probability,
-                      .score = ending.log_probability / std::pow(tokens, length_penalty)};
-    if (history[0].attention.defined()) result.attention = Tensor::empty({tokens, beam.source_length + 1});
-    for (Index i = tokens - 1, row = ending.parent; i >= 0; row = history[i--].hypotheses[row].parent) {
-        if (i > 0) result.words[i - 1] = history[i].hypotheses[row].word;
-        if (result.attention.defined()) {
-            result.attention[i].assign(slice(history[i].attention[row], 0, 0, beam.source_length + 1));
-        }
+                      .score = ending.log_probability / std::pow(tokens, length_penalty),
+                      .attention = has_attention ? Tensor::empty({tokens, columns}) : Tensor()};
+    Index row = ending.parent;
+    for (Index i = tokens - 1; i >= 0; --i) {
+        const Extension& link = history[i].hypotheses[row];
+        if (i > 0) result.words[i - 1] = link.word;  // the first is <s>
+        if (has_attention) result.attention[i].assign(slice(history[i].attention[row], 0, 0, columns));
+        row = link.parent;
     }
     return result;
 }
 
+// One step of every beam. An extension by </s> is finished, and from then on leaves room for one fewer.
+// The others are the next step's rows.
+Rows advance(std::vector<Beam>& beams, const std::vector<Rows>& history, const Tensor& scores,
+             const SearchOptions& options) {
+    Rows next;
+    for (Beam& beam : beams) {
+        const Index room = options.beam - std::ssize(beam.finished);
+        const std::vector<Extension> best = best_extensions(beam, history, scores, room);
+        beam.rows.clear();
+        for (const Extension& extension : best) {
+            if (extension.word == end_id) {
+                beam.finished.push_back(trace_back(beam, history, extension, options.length_penalty));
+            } else {
+                beam.rows.push_back(static_cast<std::int32_t>(next.hypotheses.size()));
+                next.hypotheses.push_back(extension);
+            }
+        }
+    }
+    return next;
+}
+
+// The hypotheses of all the sentences are the rows of one batch.
 std::vector<Beam> search_batch(const Translator& model, const std::vector<Sentence>& sources,
                                const SearchOptions& options) {
     const NoGrad no_grad;
     std::vector<Beam> beams;
-    for (const Sentence& source : sources) {
-        beams.push_back(
-            {std::ssize(source), options.max_length > 0 ? options.max_length : usual_limit(source)});
+    std::vector<Rows> history(1);
+    for (std::int32_t row = 0; row < std::ssize(sources); ++row) {
+        const Index length = std::ssize(sources[row]);
+        const Index limit = options.max_length > 0 ? options.max_length : detail::length_limit(length);
+        beams.push_back({.source_length = length, .limit = limit, .rows = {row}});
+        history[0].hypotheses.push_back({.parent = row, .word = start_id, .log_probability = 0});
     }
-    std::vector<Rows> history{{std::vector<Extension>(sources.size(), {0, start_id, 0})}};
-    Sentence previous(sources.size(), start_id);
-    DecoderState state = model.encode(pad(sources));
 
-    for (Index length = 0;; ++length) {
-        const Step next = model.step(Tensor::ids(previous), state);
+    Sentence words(sources.size(), start_id);
+    DecoderState state = model.encode(pad(sources));
+    while (true) {
+        const Step next = model.step(Tensor::ids(words), state);
         require_shape("search", "the shape of the model's scores", next.scores.shape(),
-                      {std::ssize(previous), -1});
+                      {std::ssize(words), -1});
         if (next.scores.size(1) <= end_id) throw Error("search: the model has no score for </s>");
-        const Tensor scores = next.scores.to(DType::float32);
         if (options.keep_attention && next.attention.defined())
             history.back().attention = transpose(next.attention);
 
-        Rows survivors;
-        std::int32_t first = 0;
-        for (Beam& beam : beams) {
-            const std::int32_t end = first + std::exchange(beam.alive, 0);
-            const Index room = options.beam - std::ssize(beam.finished);
-            for (const Extension& best :
-                 best_extensions(scores, history.back(), first, end, room, length == beam.limit)) {
-                if (best.word == end_id) {
-                    beam.finished.push_back(trace_back(history, best, beam, options.length_penalty));
-                } else {
-                    survivors.hypotheses.push_back(best);
-                    ++beam.alive;
-                }
-            }
-            first = end;
-        }
+        const Rows survivors = advance(beams, history, next.scores.to(DType::float32), options);
         if (survivors.hypotheses.empty()) return beams;
 
+        // Each survivor goes on from its parent's state.
         std::vector<std::int32_t> parents;
-        previous.clear();
+        words.clear();
         for (const Extension& survivor : survivors.hypotheses) {
             parents.push_back(survivor.parent);
-            previous.push_back(survivor.word);
+            words.push_back(survivor.word);
         }
         state = model.reorder(next.state, Tensor::ids(parents));
-        history.push_back(std::move(survivors));
+        history.push_back(survivors);
     }
 }
 
@@ -155,9 +169,10 @@ std::vector<std::vector<Hypothesis>> beam_search(const Translator& model,
         for (const Index i : batches[number]) batch.push_back(sources[i]);
         std::vector<Beam> beams = search_batch(model, batch, options);
         for (std::size_t b = 0; b < beams.size(); ++b) {
-            std::vector<Hypothesis>& ranked = results[batches[number][b]] = std::move(beams[b].finished);
+            std::vector<Hypothesis>& ranked = beams[b].finished;
             std::stable_sort(ranked.begin(), ranked.end(),
                              [](const Hypothesis& x, const Hypothesis& y) { return x.score > y.score; });
+            results[batches[number][b]] = std::move(ranked);
         }
     });
     return results;
@@ -169,7 +184,7 @@ Sentence greedy_search(const Translator& model, const Sentence& source) {
     const NoGrad no_grad;
     Sentence words;
     DecoderState state = model.encode(pad({source}));
-    while (std::ssize(words) < usual_limit(source)) {
+    while (std::ssize(words) < detail::length_limit(std::ssize(source))) {
         const Step next = model.step(Tensor::ids({words.empty() ? start_id : words.back()}), state);
         const Tensor scores = next.scores[0].clone();
         for (const TokenId never : {padding_id, start_id}) scores.set({never}, -INFINITY);

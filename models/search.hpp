@@ -9,7 +9,13 @@ namespace heed {
 
 constexpr Index max_beam_width = 1000;
 constexpr Index max_sentence_tokens = 1000;  // in a source given to search or scoring
-constexpr Index max_translation_tokens = 2 * max_sentence_tokens + 10;
+
+namespace detail {
+// Where search ends a translation, unless told otherwise.
+constexpr Index length_limit(Index source_tokens) { return 2 * source_tokens + 10; }
+}  // namespace detail
+
+constexpr Index max_translation_tokens = detail::length_limit(max_sentence_tokens);
 
 struct SearchOptions {
     Index beam = 5;

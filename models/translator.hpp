@@ -1,6 +1,7 @@
 // Translator: all that the trainer, beam search and the command line know about a model.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -61,5 +62,11 @@ public:
     // true previous word, whatever the model predicted.
     virtual Tensor loss(const Batch& batch, double label_smoothing) const;
 };
+
+namespace detail {
+// Hands each step, and the words that it should predict, to `use`.
+using StepUser = std::function<void(const Step&, const Tensor& wanted)>;
+void teacher_force(const Translator& model, const Batch& batch, const StepUser& use);
+}  // namespace detail
 
 }  // namespace heed

@@ -1,6 +1,8 @@
 #include "optim/adadelta.hpp"
 
-#include "autograd/kernels/update.hpp"
+#include <cmath>
+
+#include "optim/blocks/each_element.hpp"
 
 namespace heed {
 
@@ -12,14 +14,14 @@ Adadelta::Adadelta(std::vector<NamedTensor> parameters, const AdadeltaOptions& o
 }
 
 void Adadelta::update(const Block& block) const {
-    const Tensor &w = block.weight, &g = block.gradient, &v = block.state[0], &u = block.state[1];
-    const double rho = options_.rho, epsilon = options_.epsilon;
-
-    kernels::blend_square(v, rho, 1 - rho, g);  // v = rho v + (1 - rho) g^2
-    const Tensor ratio = (u + epsilon) / (v + epsilon);
-    const Tensor change = sqrt(ratio) * g;
-    kernels::blend_square(u, rho, 1 - rho, change);  // u = rho u + (1 - rho) change^2
-    kernels::blend(w, 1, -rate(), change);           // w -= rate change
+    const double alpha = rate(), rho = options_.rho, epsilon = options_.epsilon;
+    const auto rule = [=]<typename T>(T& w, T g, T& v, T& u) {
+        v = T(rho) * v + T(1 - rho) * g * g;  // the gradient's running mean square
+        const T change = std::sqrt((u + T(epsilon)) / (v + T(epsilon))) * g;
+        u = T(rho) * u + T(1 - rho) * change * change;  // the change's
+        w -= T(alpha) * change;
+    };
+    detail::each_element(rule, block.weight, block.gradient, block.state[0], block.state[1]);
 }
 
 }  // namespace heed

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "autograd/kernels/update.hpp"
+#include "optim/blocks/each_element.hpp"
 
 namespace heed {
 
@@ -15,18 +15,19 @@ Adam::Adam(std::vector<NamedTensor> parameters, const AdamOptions& options)
 }
 
 void Adam::update(const Block& block) const {
-    const Tensor &w = block.weight, &g = block.gradient, &m = block.state[0], &v = block.state[1];
-    const double beta1 = options_.beta1, beta2 = options_.beta2;
-    if (options_.weight_decay > 0) kernels::scale(w, 1 - rate() * options_.weight_decay);
+    const double beta1 = options_.beta1, beta2 = options_.beta2, keep = 1 - rate() * options_.weight_decay;
 
-    kernels::blend(m, beta1, 1 - beta1, g);         // m = beta1 m + (1 - beta1) g
-    kernels::blend_square(v, beta2, 1 - beta2, g);  // v = beta2 v + (1 - beta2) g^2
-
-    // Both means start from 0, so early on they are too small, by the factors c1 and c2.
+    // Both means start from 0, so early on they are too small, by the factors c1 and c2. Correcting the rate
+    // and epsilon once is the same as dividing every m by c1 and every v by c2 (section 2 of Kingma and Ba).
     const double c1 = 1 - std::pow(beta1, steps()), c2 = 1 - std::pow(beta2, steps());
+    const double alpha = rate() * std::sqrt(c2) / c1, epsilon = options_.epsilon * std::sqrt(c2);
 
-    // w -= rate (m / c1) / (sqrt(v / c2) + epsilon), with the scalars gathered outside the loop
-    kernels::add_over_root(w, -rate() * std::sqrt(c2) / c1, m, v, options_.epsilon * std::sqrt(c2));
+    const auto rule = [=]<typename T>(T& w, T g, T& m, T& v) {
+        m = T(beta1) * m + T(1 - beta1) * g;      // the gradient's running mean
+        v = T(beta2) * v + T(1 - beta2) * g * g;  // its square's
+        w = T(keep) * w - T(alpha) * m / (std::sqrt(v) + T(epsilon));
+    };
+    detail::each_element(rule, block.weight, block.gradient, block.state[0], block.state[1]);
 }
 
 }  // namespace heed

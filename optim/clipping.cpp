@@ -6,10 +6,17 @@
 #include "autograd/kernels/update.hpp"
 
 namespace heed {
+namespace {
+
+bool is_frozen(const Tensor& parameter) { return parameter.node() && !parameter.requires_grad(); }
+
+}  // namespace
 
 double gradient_norm(const std::vector<NamedTensor>& parameters) {
     double squares = 0;
-    for (const NamedTensor& named : parameters) squares += kernels::sum_of_squares(named.tensor.grad());
+    for (const NamedTensor& named : parameters) {
+        if (!is_frozen(named.tensor)) squares += kernels::sum_of_squares(named.tensor.grad());
+    }
     return std::sqrt(squares);
 }
 

@@ -7,7 +7,7 @@
 
 namespace heed {
 
-// The length of all the parameters' gradients, taken as one vector.
+// The length of all the parameters' gradients, taken as one vector. Frozen parameters do not count.
 double gradient_norm(const std::vector<NamedTensor>& parameters);
 
 // Scales every grad() so that gradient_norm() is at most `max_norm` (0: no limit), and returns the norm

@@ -1,8 +1,9 @@
 #include "optim/optimizer.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <set>
+
+#include "optim/blocks/blocks.hpp"
 
 namespace heed {
 
@@ -12,12 +13,13 @@ Optimizer::Optimizer(std::vector<NamedTensor> parameters, double rate, std::vect
     if (parameters_.empty()) throw Error("Optimizer: there are no parameters to optimize");
     std::set<const detail::Node*> seen;
     for (const auto& [name, tensor] : parameters_) {
-        if (!tensor.requires_grad() || !tensor.node()->is_leaf) {
+        if (!tensor.node() || !tensor.node()->is_leaf) {
             throw Error("Optimizer: '{}' must be a module's parameter, or made by with_grad()", name);
         }
         if (!seen.insert(tensor.node().get()).second) {
             throw Error("Optimizer: '{}' is listed twice, so it would be stepped twice", name);
         }
+        labelled_.push_back(tensor.with_grad(name));
         std::vector<Tensor>& state = state_.emplace_back(state_names_.size());
         for (Tensor& part : state) part = Tensor::zeros(tensor.shape(), tensor.dtype());
     }
@@ -28,18 +30,15 @@ void Optimizer::zero_grad() const {
 }
 
 void Optimizer::step() {
-    const NoGrad no_grad;
     ++steps_;
-    for (std::size_t i = 0; i < parameters_.size(); ++i) {
-        const Tensor gradient = parameters_[i].tensor.grad();
-        for (Index offset = 0; offset < gradient.size(); offset += block_size) {
-            update(block(i, offset, gradient.view({std::min(block_size, gradient.size() - offset)}, offset)));
-        }
+    for (const detail::Place& place : detail::places_of(*this, needs_whole_tensors())) {
+        detail::update_block(*this, place, place.in(parameters_[place.parameter].tensor.grad()));
     }
 }
 
 Block Optimizer::block(std::size_t parameter, Index offset, const Tensor& gradient) const {
-    Block run{parameters_.at(parameter).tensor.view(gradient.shape(), offset), gradient, {}};
+    const Tensor& whole = labelled_.at(parameter);
+    Block run{whole.view(gradient.shape(), offset).with_node(whole.node()), gradient, {}};
     run.state.reserve(state_names_.size());
     for (const Tensor& part : state_[parameter]) run.state.push_back(part.view(gradient.shape(), offset));
     return run;

@@ -20,9 +20,13 @@ struct Block {
     Tensor weight;
     Tensor gradient;            // to be read only
     std::vector<Tensor> state;  // one for each of the optimizer's state names; zero at first
+
+    // Of the parameter that this is a run of: "decoder.output.bias", and its whole shape.
+    const std::string& name() const { return weight.node()->name; }
+    const Shape& parameter_shape() const { return weight.node()->shape; }
 };
 
-constexpr Index block_size = 8192;  // elements, at most
+constexpr Index block_size = 8192;  // elements, at most, unless the optimizer needs whole tensors
 
 // For an optimizer of your own, name its state and write update().
 class Optimizer {
@@ -33,7 +37,7 @@ public:
     virtual ~Optimizer() = default;
 
     void zero_grad() const;
-    void step();  // from each parameter's grad()
+    void step();  // from each parameter's grad(); frozen ones stay as they are
 
     double rate() const { return rate_; }
     void set_rate(double rate);
@@ -51,7 +55,11 @@ public:
     // Changes one block's weight and state in place. It runs under NoGrad, and on several threads at once.
     virtual void update(const Block& block) const = 0;
 
-    // The block of parameters()[parameter] that starts at `offset` and is as long as `gradient`.
+    // For a rule that takes a norm or a mean, as LAMB does, return true: a block is then a whole parameter,
+    // in its own shape.
+    virtual bool needs_whole_tensors() const { return false; }
+
+    // The block of parameters()[parameter] that starts at `offset` and has the shape of `gradient`.
     Block block(std::size_t parameter, Index offset, const Tensor& gradient) const;
 
 protected:
@@ -61,6 +69,7 @@ protected:
 
 private:
     std::vector<NamedTensor> parameters_;
+    std::vector<Tensor> labelled_;  // the same weights, under the names given here
     std::vector<std::string> state_names_;
     std::vector<std::vector<Tensor>> state_;  // [parameter][state name]
     double rate_;

@@ -1,6 +1,6 @@
 #include "optim/sgd.hpp"
 
-#include "autograd/kernels/update.hpp"
+#include "optim/blocks/each_element.hpp"
 
 namespace heed {
 
@@ -13,12 +13,14 @@ SGD::SGD(std::vector<NamedTensor> parameters, const SGDOptions& options)
 }
 
 void SGD::update(const Block& block) const {
-    const Tensor &w = block.weight, &g = block.gradient;
-    if (options_.momentum == 0) return kernels::blend(w, 1, -rate(), g);  // w -= rate g
-
-    const Tensor& v = block.state[0];
-    kernels::blend(v, options_.momentum, 1, g);  // v = momentum v + g
-    kernels::blend(w, 1, -rate(), v);            // w -= rate v
+    const double alpha = rate(), momentum = options_.momentum;
+    const auto plain = [=]<typename T>(T& w, T g) { w -= T(alpha) * g; };
+    const auto with_momentum = [=]<typename T>(T& w, T g, T& v) {
+        v = T(momentum) * v + g;
+        w -= T(alpha) * v;
+    };
+    if (momentum == 0) return detail::each_element(plain, block.weight, block.gradient);
+    detail::each_element(with_momentum, block.weight, block.gradient, block.state[0]);
 }
 
 }  // namespace heed

@@ -11,6 +11,10 @@ namespace heed {
 // steps the optimizer and zeroes the shards for reuse: two passes over memory, block by block, on `threads`
 // threads, with the same result for any number of them. Returns the norm before clipping. If that is not
 // finite, the parameters and the optimizer stay as they were.
-double sharded_step(Optimizer& optimizer, std::vector<GradientTable>& shards, double max_norm, int threads);
+//
+// Before its update, each matrix shrinks by the share rate * weight_decay, as in AdamW. Biases and gains do
+// not.
+double sharded_step(Optimizer& optimizer, std::vector<GradientTable>& shards, double max_norm, int threads,
+                    double weight_decay = 0);
 
 }  // namespace heed

@@ -1,18 +1,23 @@
-// The in-place steps that optimizers are made of. The tensors have one shape and one float type.
+// In-place steps on tensors of one shape and one float type.
 #pragma once
+
+#include <cmath>
+#include <limits>
 
 #include "autograd/tensor.hpp"
 
 namespace heed::kernels {
 
 // A mean that only decays, as a rare word's does, would sink into the denormal numbers, on which a processor
-// is many times slower. So these two round a result below about 1e-31 (in float32) to 0.
-void blend(const Tensor& y, double a, double b, const Tensor& x);         // y = a y + b x
-void blend_square(const Tensor& y, double a, double b, const Tensor& x);  // y = a y + b x^2
+// is many times slower. So a value below about 1e-31 (in float32) is rounded to 0: far enough above them that
+// its product with a learning rate is not one either.
+template <typename T>
+T flushed(T value) {
+    constexpr T negligible = std::numeric_limits<T>::min() / std::numeric_limits<T>::epsilon();
+    return std::abs(value) < negligible ? 0 : value;
+}
 
-// y += a x / (sqrt(s) + epsilon)
-void add_over_root(const Tensor& y, double a, const Tensor& x, const Tensor& s, double epsilon);
-
-void scale(const Tensor& y, double a);  // y = a y
+void blend(const Tensor& y, double a, double b, const Tensor& x);  // y = flushed(a y + b x)
+void scale(const Tensor& y, double a);                             // y = a y
 
 }  // namespace heed::kernels

@@ -5,29 +5,18 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/run_flags.hpp"
 #include "models/translation_model.hpp"
 
 namespace heed::cli {
 
 int check_command(Command& command) {
     std::filesystem::path model_path;
-    ModelConfig config = check_config();
+    ModelConfig config = check_config(/*model=*/"");
     std::vector<std::string> model_options;
     CheckOptions options;
     command.option("MODEL", model_path, "A run folder or a model file, in place of --model");
-    command.option("--model NAME", config.model, "The kind of model")
-        .choices(translator_names())
-        .default_text("");
-    command.option("--option NAME=VALUE", model_options, "A setting for a model of your own").repeated();
-    command.option("--tie-embeddings", config.tie_embeddings,
-                   "Use the target embedding as the output matrix");
-    const auto size = [&](const std::string& usage, Index& variable, const std::string& help) {
-        command.option(usage, variable, help).range(1, max_layer_size);
-    };
-    size("--embedding N", config.embedding, "The size of a word's embedding, m");
-    size("--hidden N", config.hidden, "The size of a recurrent state, n");
-    size("--maxout N", config.maxout, "The size of the maxout layer, l");
-    size("--alignment N", config.alignment, "The size of the attention's hidden layer, n'");
+    detail::add_model_settings(command, config, model_options);
     FormFlag form(command);
     command.option("--only CHECK", options.only, "Run only this check").choices(check_names()).repeated();
     command.option("--skip CHECK", options.skip, "Leave out this check").choices(check_names()).repeated();

@@ -1,46 +1,17 @@
 // heed train: a corpus in, a run folder out.
 #include <algorithm>
 #include <cctype>
-#include <csignal>
 
 #include "cli/commands.hpp"
+#include "cli/commands/sitting.hpp"
 #include "cli/output.hpp"
 #include "cli/train_display.hpp"
 #include "cli/train_flags.hpp"
+#include "models/model_file.hpp"
 #include "nn/atomic_file.hpp"
 
 namespace heed::cli {
 namespace {
-
-std::atomic<bool> stop_requested;
-std::atomic<int> stop_signal;
-
-// While it exists, a signal that would end the process asks the run to save and pause.
-class PauseOnSignals {
-public:
-    PauseOnSignals() {
-        stop_requested = false;
-        stop_signal = 0;
-        const Handler request_stop = [](int signal) {
-            if (!stop_requested.exchange(true)) stop_signal = signal;
-        };
-        // SIGPIPE too: in `heed train 2>&1 | tee`, Ctrl-C ends tee first.
-        for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
-            previous_[signal] = std::signal(signal, request_stop);
-        }
-        if (previous_[SIGHUP] == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
-        previous_[SIGXFSZ] = std::signal(SIGXFSZ, SIG_IGN);  // so that a write past a quota fails in words
-    }
-    PauseOnSignals(const PauseOnSignals&) = delete;
-    PauseOnSignals& operator=(const PauseOnSignals&) = delete;
-    ~PauseOnSignals() {
-        for (const auto& [signal, handler] : previous_) std::signal(signal, handler);
-    }
-
-private:
-    using Handler = void (*)(int);
-    std::map<int, Handler> previous_;
-};
 
 std::string shell_quoted(const std::string& word) {
     const auto is_plain = [](unsigned char c) {
@@ -79,14 +50,44 @@ int resume_as_recorded(const Command& command, const TrainFlags& flags) {
     return train_command(recorded);
 }
 
+// A word is lacking if it is unknown or, with BPE, if some of it can be spelt only in bytes.
+double percent_lacking(const Codec& codec, const std::vector<SentencePair>& pairs,
+                       std::string SentencePair::* side) {
+    TokenCounts counts;
+    for (const SentencePair& pair : pairs) {
+        for (const std::string& word : codec.words(pair.*side)) ++counts[word];
+    }
+    const std::vector<std::string>& bytes = byte_tokens();
+    double lacking = 0, all = 0;
+    for (const auto& [word, count] : counts) {
+        bool lacks = !codec.vocabulary().contains(word);
+        if (lacks && codec.bpe()) {
+            const std::vector<std::string> pieces = codec.bpe()->split(word, codec.vocabulary());
+            lacks =
+                std::find_first_of(pieces.begin(), pieces.end(), bytes.begin(), bytes.end()) != pieces.end();
+        }
+        lacking += lacks ? count : 0;
+        all += count;
+    }
+    return 100 * lacking / std::max(all, 1.0);
+}
+
+void report_coverage(const std::filesystem::path& model, const std::vector<SentencePair>& pairs) {
+    const Codecs codecs = detail::describe_model(model).codecs;
+    note(
+        fmt::format("Starting from {}. Its vocabularies lack {:.1f}% of this corpus's source words and "
+                    "{:.1f}% of its target words, {}",
+                    model.string(), percent_lacking(codecs.source, pairs, &SentencePair::source),
+                    percent_lacking(codecs.target, pairs, &SentencePair::target),
+                    codecs.source.bpe() ? "which are spelt partly in bytes" : "which become <unk>"));
+}
+
 }  // namespace
 
 int train_command(Command& command) {
     TrainFlags flags(command);
     if (flags.train.empty()) return resume_as_recorded(command, flags);
-    const RunFolder folder(flags.out, flags.resume      ? IfExists::resume
-                                      : flags.overwrite ? IfExists::overwrite
-                                                        : IfExists::refuse);
+    const RunFolder folder(flags.out, flags.if_exists());
     const ReadOptions reading = flags.corpus().options(flags.recipe.text);
     std::vector<SentencePair> pairs = CorpusFlags::read(flags.train, reading).pairs;
 
@@ -95,7 +96,7 @@ int train_command(Command& command) {
                        .folder = &folder,
                        .checkpoint_every = flags.checkpoint_every,
                        .stop_after = flags.stop_after,
-                       .stop = &stop_requested,
+                       .stop = detail::PauseOnSignals::requested(),
                        .profile = flags.profile ? &profile : nullptr};
     if (!flags.valid.empty() && !flags.validates_nothing()) {
         options.validation = CorpusFlags::read(flags.valid, reading).pairs;
@@ -110,23 +111,16 @@ int train_command(Command& command) {
     options.on_step = std::bind_front(&TrainDisplay::step, &display);
     options.on_validation = std::bind_front(&TrainDisplay::validation, &display);
 
-    const PauseOnSignals pause_on_signals;
+    if (!flags.recipe.initial_model.empty() && !folder.resumes())
+        report_coverage(flags.recipe.initial_model, pairs);
+
+    const detail::PauseOnSignals signals;
     RunResult result;
-    try {
-        result = run_training(flags.recipe, std::move(pairs), options);
-    } catch (const Error& error) {
-        if (!started || !std::filesystem::exists(folder / checkpoint_file_name)) throw;
-        throw Error(
-            "{}. What was last saved in {} is intact: --resume goes on from it, and --overwrite starts "
-            "again",
-            error.what(), folder.path().string());
-    }
+    detail::reassuring(folder, started,
+                       [&] { result = run_training(flags.recipe, std::move(pairs), options); });
     display.finish(result, folder.path());
     if (flags.profile) fmt::print("{}", to_string(profile));
-    if (result.finished) return 0;
-    note(fmt::format("{} after step {}, and saved. {}", stop_requested ? "Interrupted" : "Paused",
-                     result.steps_done, how_to_resume(flags)));
-    return stop_requested ? 128 + stop_signal : 0;
+    return result.finished ? 0 : signals.report_pause(result.steps_done, how_to_resume(flags));
 }
 
 }  // namespace heed::cli

@@ -17,6 +17,14 @@ void report_dropped(Index count, std::string_view noun, std::string_view reason)
     if (count > 0) note(fmt::format("Dropped {} {}", counted(count, noun), reason));
 }
 
+std::string frozen_text(const Module& model) {
+    Index frozen = 0;
+    for (const auto& [name, tensor] : model.parameters())
+        frozen += tensor.requires_grad() ? 0 : tensor.size();
+    return fmt::format("Frozen: {} of the {} parameters", with_commas(frozen),
+                       with_commas(model.parameter_count()));
+}
+
 std::string form_text(const Recipe& recipe) {
     if (recipe.form == Form::reference || !has_fused_form(recipe.model.model)) return "reference form";
     return "fused form (--reference runs the reference form)";
@@ -26,7 +34,7 @@ std::string form_text(const Recipe& recipe) {
 
 void TrainDisplay::start(const RunStart& start, bool held_out) {
     start_ = start;
-    started_ = sampled_ = Clock::now();
+    sampled_ = Clock::now();
     const RunDescription& run = start.run;
     report_dropped(start.left_out.empty, "pair", "with no word on a side");
     report_dropped(start.left_out.too_long, "pair",
@@ -42,7 +50,7 @@ void TrainDisplay::start(const RunStart& start, bool held_out) {
                      counted(run.training_pairs, "pair"), with_commas(run.validation_pairs),
                      held_out && run.validation_pairs > 0 ? " held out" : "",
                      with_commas(start.config.source_words), with_commas(start.config.target_words)));
-    if (start.unknown_share > 0.1) {
+    if (start.unknown_share > 0.1 && recipe_.initial_model.empty()) {
         note(
             fmt::format("warning: {:.0f}% of the target words are unknown; try a lower --min-count, a larger "
                         "--vocabulary-size or --tokenizer bpe",
@@ -50,28 +58,13 @@ void TrainDisplay::start(const RunStart& start, bool held_out) {
     }
     note(fmt::format("Model: {} with {} parameters, in its {}", run.model, with_commas(run.parameters),
                      form_text(recipe_)));
-    const int threads = recipe_.training.threads > 0 ? recipe_.training.threads : available_cores();
-    note(fmt::format("Run: {}, {} an epoch; {} on {}", counted(run.total_steps, "step"),
-                     with_commas(run.steps_per_epoch), counted(start.shards, "shard"),
-                     counted(threads, "thread")));
-    if (start.steps_done >= run.total_steps) {
-        note("This run has already finished");
-    } else if (start.steps_done > 0) {
-        note(fmt::format("Resuming after step {}", start.steps_done));
-    }
+    display_.start(run, start.shards, recipe_.training.threads, start.steps_done);
 }
 
 void TrainDisplay::step(Index step, const StepReport& report, const TranslationModel& model) {
     const RunDescription& run = start_.run;
-    const auto epoch_of = [&](Index some_step) { return (some_step - 1) / run.steps_per_epoch + 1; };
-    loss_ = 0.9 * loss_.value_or(report.loss) + 0.1 * report.loss;
-    tokens_ += report.target_tokens;
-    bar_.update(
-        {.done = step,
-         .total = run.total_steps,
-         .label = fmt::format("epoch {}/{}", epoch_of(step), epoch_of(run.total_steps)),
-         .loss = loss_,
-         .tokens_per_second = tokens_ / std::chrono::duration<double>(Clock::now() - started_).count()});
+    if (step == start_.steps_done + 1 && !recipe_.frozen.empty()) note(frozen_text(*model.translator));
+    display_.step(step, report);
 
     // At each fifth of the run, unless those come thick and fast. finish() shows the last.
     const bool new_fifth = 5 * step / run.total_steps > 5 * (step - 1) / run.total_steps;
@@ -81,8 +74,8 @@ void TrainDisplay::step(Index step, const StepReport& report, const TranslationM
 }
 
 void TrainDisplay::validation(const LogPoint& point, bool best) {
-    bar_.message(fmt::format("Step {}: validation loss {:.3f}, perplexity {:.4g}{}", point.step, point.loss,
-                             std::exp(point.loss), best ? " (best so far)" : ""));
+    display_.bar.message(fmt::format("Step {}: validation loss {:.3f}, perplexity {:.4g}{}", point.step,
+                                     point.loss, std::exp(point.loss), best ? " (best so far)" : ""));
 }
 
 void TrainDisplay::show_samples(const TranslationModel& model) {
@@ -93,20 +86,56 @@ void TrainDisplay::show_samples(const TranslationModel& model) {
         } catch (const Error& error) {  // no reason to end the run
             translation = fmt::format("({})", error.what());
         }
-        bar_.message(fmt::format("  {}\n    -> {}", printable(pair.source), printable(translation)));
+        display_.bar.message(fmt::format("  {}\n    -> {}", printable(pair.source), printable(translation)));
     }
     sampled_ = Clock::now();
 }
 
 void TrainDisplay::finish(const RunResult& result, const std::filesystem::path& folder) {
-    bar_.finish();
+    display_.bar.finish();
     if (!result.finished) return;
     show_samples(result.model);
-    const std::string which = !result.best ? "the last model"
-                                           : fmt::format("the best model (step {}, validation loss {:.3f})",
-                                                         result.best->step, result.best->loss);
-    note(fmt::format("Trained for {}; {} is {}", duration_text(result.seconds), which,
-                     (folder / model_file_name).string()));
+    display_.finish(result.best, result.seconds, folder);
 }
 
 }  // namespace heed::cli
+
+namespace heed::detail {
+
+void RunDisplay::start(const RunDescription& run, int shards, int threads, Index steps_done) {
+    run_ = run;
+    started_ = std::chrono::steady_clock::now();
+    if (threads == 0) threads = available_cores();
+    cli::note(fmt::format("Run: {}, {} an epoch; {} on {}", cli::counted(run.total_steps, "step"),
+                          with_commas(run.steps_per_epoch), cli::counted(shards, "shard"),
+                          cli::counted(threads, "thread")));
+    if (steps_done >= run.total_steps) {
+        cli::note("This run has already finished");
+    } else if (steps_done > 0) {
+        cli::note(fmt::format("Resuming after step {}", steps_done));
+    }
+}
+
+void RunDisplay::step(Index step, const StepReport& report) {
+    const auto epoch_of = [&](Index some_step) { return (some_step - 1) / run_.steps_per_epoch + 1; };
+    loss_ = 0.9 * loss_.value_or(report.loss) + 0.1 * report.loss;
+    tokens_ += report.target_tokens;
+    bar.update(
+        {.done = step,
+         .total = run_.total_steps,
+         .label = fmt::format("epoch {}/{}", epoch_of(step), epoch_of(run_.total_steps)),
+         .loss = loss_,
+         .tokens_per_second =
+             tokens_ / std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count()});
+}
+
+void RunDisplay::finish(const std::optional<LogPoint>& best, double seconds,
+                        const std::filesystem::path& folder) {
+    const std::string which =
+        !best ? "the last model"
+              : fmt::format("the best model (step {}, validation loss {:.3f})", best->step, best->loss);
+    cli::note(fmt::format("Trained for {}; {} is {}", duration_text(seconds), which,
+                          (folder / model_file_name).string()));
+}
+
+}  // namespace heed::detail

@@ -50,7 +50,7 @@ struct Translation {
 
     // The most that a line and its hypotheses can occupy.
     Index bytes_for(const Line& line) const {
-        const Index source = std::ssize(line.ids) + 1, target = 2 * source + 10;
+        const Index source = std::ssize(line.ids) + 1, target = detail::length_limit(source);
         return std::ssize(line.text) + 4 * search.beam * target * (search.keep_attention ? source : 1);
     }
 

@@ -62,6 +62,11 @@ ReadOptions CorpusFlags::options(const CodecOptions& text) const {
 
 Corpus CorpusFlags::read(const std::vector<std::string>& names, const ReadOptions& options) {
     Corpus corpus = read_corpus(names, options);
+    describe(corpus);
+    return corpus;
+}
+
+void CorpusFlags::describe(const Corpus& corpus) {
     for (const std::string& decision : corpus.notes) note(fmt::format("{}: {}", corpus.name, decision));
     const Dropped& dropped = corpus.dropped;
     if (dropped.total() > 0) {
@@ -70,7 +75,6 @@ Corpus CorpusFlags::read(const std::vector<std::string>& names, const ReadOption
             corpus.name, with_commas(dropped.empty_source), with_commas(dropped.empty_target),
             with_commas(dropped.empty_row)));
     }
-    return corpus;
 }
 
 std::map<std::string, std::string> parse_model_options(const std::vector<std::string>& given) {

@@ -1,13 +1,17 @@
 #include "cli/train_flags.hpp"
 
-#include "autograd/parallel.hpp"
+#include <array>
+
 #include "cli/output.hpp"
 #include "data/unicode.hpp"
+#include "models/run/model_settings.hpp"
+#include "models/run/run_settings.hpp"
 
 namespace heed::cli {
 namespace {
 
 constexpr const char* from_preset = "from the preset";
+constexpr std::array unused_with_init{"--vocabulary-size", "--min-count", "--bpe-merges", "--initialization"};
 
 }  // namespace
 
@@ -16,16 +20,23 @@ TrainFlags::TrainFlags(Command& command) : command_(command) {
     declare_data();
     declare_model();
     form_ = std::make_unique<FormFlag>(command);
-    declare_training();
+    detail::add_training(command, recipe.training, recipe.average, from_preset);
+    command
+        .option("--label-smoothing P", recipe.training.label_smoothing,
+                "The target's share spread over all words")
+        .range(0, 1)
+        .default_text(from_preset);
     command.allow_config_file();
     command.example("heed train --train builtin:train --valid builtin:valid --out runs/first");
     command.example("heed train --train train.en train.fr --preset small --tokenizer bpe --out runs/small");
     command.example("heed train --out runs/small --resume");
+    command.example("heed train --init runs/small --train mine.tsv --rate 1e-3 --out runs/tuned");
     command.parse();
     recipe = preset(preset_);
     command.reapply();
     recipe.form = form_->value();
     recipe.model.options = parse_model_options(model_options_);
+    if (!recipe.initial_model.empty()) take_initial_model();
     choose_rate();
     check();
 }
@@ -35,17 +46,13 @@ void TrainFlags::declare_run() {
     add_corpus(command_, "--valid CORPUS", valid,
                "The pairs that choose the best model (`none` keeps the last)")
         .default_text("a few of the training pairs, held out");
-    command_.option("--out DIR", out, "The folder for the model, checkpoint, log and settings").required();
     command_.option("--preset NAME", preset_, "Sizes and training settings, which other options override")
         .choices(preset_names());
-    command_.option("--resume", resume, "Continue the run in --out, or start it if nothing was saved");
-    command_.option("--overwrite", overwrite, "Replace the run in --out");
-    command_.option("--stop-after N", stop_after, "Pause after N more steps").range(1).default_text("");
-    command_.option("--valid-every N", recipe.valid_every, "Validate every N steps, besides once an epoch")
-        .default_text("up to 10 times a run, if that is cheap");
-    command_.option("--checkpoint-every N", checkpoint_every, "Save a checkpoint every N steps")
-        .default_text("about once a minute");
-    command_.option("--profile", profile, "Print the time that each operation took");
+    command_.option("--init MODEL", recipe.initial_model,
+                    "Start from a trained model's weights, with its sizes and vocabularies");
+    command_.option("--freeze PREFIX", recipe.frozen,
+                    "Leave the parameters whose names begin so as they are");
+    declare(command_, recipe.valid_every);
 }
 
 void TrainFlags::declare_data() {
@@ -68,56 +75,39 @@ void TrainFlags::declare_data() {
 }
 
 void TrainFlags::declare_model() {
-    ModelConfig& model = recipe.model;
-    command_.option("--model NAME", model.model, "The kind of model").choices(translator_names());
-    const auto size = [&](const std::string& usage, Index& variable, const std::string& help) {
-        command_.option(usage, variable, help).range(1, max_layer_size).default_text(from_preset);
-    };
-    size("--embedding N", model.embedding, "The size of a word's embedding, m");
-    size("--hidden N", model.hidden, "The size of a recurrent state, n");
-    size("--maxout N", model.maxout, "The size of the maxout layer, l");
-    size("--alignment N", model.alignment, "The size of the attention's hidden layer, n'");
-    command_.option("--dropout P", model.dropout, "The share of units dropped")
-        .range(0, 1)
-        .default_text(from_preset);
-    command_.option("--tie-embeddings", model.tie_embeddings,
-                    "Use the target embedding as the output matrix");
+    detail::add_model_settings(command_, recipe.model, model_options_, from_preset);
     command_.option("--initialization NAME", recipe.initialization, "The weights' first values")
         .choices({"default", "paper"})
         .default_text(from_preset);
-    command_.option("--option NAME=VALUE", model_options_, "A setting for a model of your own").repeated();
 }
 
-void TrainFlags::declare_training() {
-    TrainingOptions& training = recipe.training;
-    const auto option = [&](const std::string& usage, auto& variable, const std::string& help) -> Option& {
-        return command_.option(usage, variable, help).default_text(from_preset);
-    };
-    option("--epochs N", training.epochs, "The run's length, in passes over the pairs").range(1);
-    option("--max-steps N", training.max_steps, "The run's length in steps, in place of --epochs")
-        .range(1)
-        .default_text("");
-    option("--batch-size N", training.batch_size, "Pairs in a step").range(1, max_batch_size);
-    option("--optimizer NAME", training.optimizer, "How gradients change weights").choices(optimizer_names());
-    option("--rate X", training.rate, "The learning rate at its highest");
-    option("--schedule NAME", training.schedule, "How the rate changes")
-        .choices({"warm-hold-decay", "constant"});
-    option("--clip X", training.clip, "The gradient's largest norm; 0 for no limit");
-    option("--label-smoothing P", training.label_smoothing, "The target's share spread over all words")
-        .range(0, 1);
-    option("--average P", recipe.average, "Keep the mean of the weights over this last share of the steps")
-        .range(0, 1)
-        .default_text("off");
-    command_.option("--seed N", training.seed,
-                    "Decides the first weights, the order of the data and dropout");
-    add_threads(command_, training.threads);
-    option("--shards N", training.shards, "Parts of a batch; with the seed, decides every bit of the model")
-        .range(0, max_threads)
-        .default_text("one a thread");
+// The initial model takes the preset's place in all that it decides. A flag may only agree with it.
+void TrainFlags::take_initial_model() {
+    const bool resumes = resume && std::filesystem::exists(out / checkpoint_file_name);
+    const TranslationModel initial =
+        detail::describe_model(resumes ? out / checkpoint_file_name : recipe.initial_model);
+    recipe.model = initial.config;
+    recipe.text = initial.codecs.source.options();
+    const detail::Strings fixed = detail::settings_of(recipe);
+    command_.reapply();
+    if (!model_options_.empty()) recipe.model.options = parse_model_options(model_options_);
+
+    const detail::Strings now = detail::settings_of(recipe);
+    std::vector<std::string> flags{"--tokenizer", "--lowercase"};
+    for (const auto& [flag, value] : detail::texts_by_flag(initial.config)) flags.push_back(flag);
+    for (const std::string& flag : flags) {
+        if (flag == "--dropout" || now.at(flag) == fixed.at(flag)) continue;
+        throw UsageError("{} is {}, but the model that --init names has {}; leave {} out", flag, now.at(flag),
+                         fixed.at(flag), flag);
+    }
+    for (const char* flag : unused_with_init) {
+        if (command_.given(flag))
+            note(fmt::format("warning: --init brings weights and vocabularies, so {} has no effect", flag));
+    }
 }
 
 void TrainFlags::check() const {
-    if (resume && overwrite) throw UsageError("--resume and --overwrite exclude each other");
+    if_exists();  // throws if the flags disagree
     if (out.empty()) throw UsageError("--out is empty; it must name a folder");
     try {
         validate(recipe);
@@ -126,6 +116,9 @@ void TrainFlags::check() const {
     }
     if (command_.given("--epochs") && command_.given("--max-steps")) {
         note("warning: --max-steps sets the run's length, so --epochs has no effect");
+    }
+    if (recipe.training.halve_every > 0 && recipe.training.schedule != "step") {
+        note("warning: --halve-every has no effect without --schedule step");
     }
     if (command_.given("--option") &&
         (recipe.model.model == "rnnsearch" || recipe.model.model == "rnnencdec")) {
@@ -157,8 +150,18 @@ std::string TrainFlags::as_config_file(int shards) {
             name = std::filesystem::absolute(name);
         }
     }
-    return command_.as_config_file({"--out", "--resume", "--overwrite", "--stop-after", "--profile",
-                                    "--threads", recipe.training.max_steps > 0 ? "--epochs" : "--max-steps"});
+    std::vector<std::string> left_out{"--out",
+                                      "--resume",
+                                      "--overwrite",
+                                      "--stop-after",
+                                      "--profile",
+                                      "--threads",
+                                      recipe.training.max_steps > 0 ? "--epochs" : "--max-steps"};
+    if (!recipe.initial_model.empty()) {
+        recipe.initial_model = std::filesystem::absolute(recipe.initial_model);
+        left_out.insert(left_out.end(), unused_with_init.begin(), unused_with_init.end());
+    }
+    return command_.as_config_file(left_out);
 }
 
 }  // namespace heed::cli

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "autograd/error.hpp"
+#include "data/corpus.hpp"
+#include "data/lines.hpp"
 #include "data/unicode.hpp"
 
 namespace heed {
@@ -68,6 +70,31 @@ std::string Characters::alphabet() const {
     std::string text;
     for (const char32_t code_point : code_points_) append_code_point(text, code_point);
     return text;
+}
+
+std::string read_text(const std::vector<std::string>& paths) {
+    std::string text;
+    for (const std::string& path : paths) {
+        LineReader reader(path, max_corpus_bytes);  // some texts are one line
+        while (const std::optional<std::string> line = reader.next()) {
+            (text += *line) += '\n';
+            if (text.size() > max_corpus_bytes)
+                throw Error("{}: the text is past the limit of {} bytes", path, max_corpus_bytes);
+        }
+    }
+    return text;
+}
+
+Tensor cut_into_windows(const Sentence& ids, Index length) {
+    if (length < 2) throw Error("cut_into_windows: the length is {}; it must be at least 2", length);
+    const Index count = (std::ssize(ids) - 1) / (length - 1);
+    if (count < 1) throw Error("the text has {} tokens, too few for a window of {}", ids.size(), length);
+    Tensor windows = Tensor::empty({count, length}, DType::int32);
+    for (Index row = 0; row < count; ++row) {
+        std::copy_n(ids.begin() + row * (length - 1), length,
+                    windows.values<TokenId>().begin() + row * length);
+    }
+    return windows;
 }
 
 }  // namespace heed

@@ -47,6 +47,16 @@ std::string compare_states(const Subject& subject, const DecoderState& found, co
     return wrong.empty() ? "" : fmt::format(" What differs: {}.", fmt::join(wrong, ", "));
 }
 
+Verdict compare_with_loaded(const AnySubject& subject, const char* what, const Tensor& before,
+                            const Tensor& after) {
+    if (subject.agree(before, after)) return {};
+    return Finding{fmt::format("A model made from saved parameters has {} up to {:.3g} from the original's.",
+                               what, difference(before, after)),
+                   "Something that is not a parameter decides the scores: a random tensor, or a copy of a "
+                   "weight, made in the constructor. Only parameters and the model's settings are saved.",
+                   chapter::layers};
+}
+
 }  // namespace
 
 // step() is never given the word to predict, so only a loss() that disagrees with it can be peeking.
@@ -169,25 +179,25 @@ Verdict check_reorder(Subject& subject) {
     return {};
 }
 
-Verdict check_saving(Subject& subject) {
-    const Translator& saved = *subject.model;
-    const std::unique_ptr<Translator> loaded = subject.loaded_model(subject.factory, saved);
-    for (const auto& [name, tensor] : saved.parameters()) {
-        if (difference(tensor, loaded->parameter(name)) == 0) continue;
+Verdict check_saving_module(AnySubject& subject) {
+    const ModuleUnderCheck saved = subject.shaken_module(subject.precision);
+    const ModuleUnderCheck loaded = subject.loaded_module(*saved.module);
+    for (const auto& [name, tensor] : saved.module->parameters()) {
+        if (difference(tensor, loaded.module->parameter(name)) == 0) continue;
         return Finding{fmt::format("A model made from saved parameters has another {}.", name),
                        "The constructor writes to the parameter, and so overwrites what was loaded. Give its "
                        "first values to scope.parameter() as an Initializer.",
                        chapter::layers};
     }
-    const Tensor before = decode(saved, subject.batch).log_probabilities;
-    const Tensor after = decode(*loaded, subject.batch).log_probabilities;
-    if (subject.agree(before, after)) return {};
-    return Finding{fmt::format("A model made from saved parameters has log-probabilities up to {:.3g} from "
-                               "the original's.",
-                               difference(before, after)),
-                   "Something that is not a parameter decides the scores: a random tensor, or a copy of a "
-                   "weight, made in the constructor. Only parameters and the ModelConfig are saved.",
-                   chapter::layers};
+    return compare_with_loaded(subject, "a loss", saved.loss(), loaded.loss());
+}
+
+Verdict check_saving(Subject& subject) {
+    if (Verdict verdict = check_saving_module(subject)) return verdict;
+    const std::unique_ptr<Translator> loaded = subject.loaded_model(subject.factory, *subject.model);
+    return compare_with_loaded(subject, "log-probabilities",
+                               decode(*subject.model, subject.batch).log_probabilities,
+                               decode(*loaded, subject.batch).log_probabilities);
 }
 
 Verdict check_forms(Subject& subject) {

@@ -17,7 +17,7 @@ using Names = std::vector<std::string>;
 
 struct Check {
     const char* name;
-    detail::Verdict (*function)(detail::Subject&);
+    std::function<detail::Verdict(detail::Subject&)> function;
     const char* claim;
     Names needs;  // earlier checks whose faults would show up here too, under a misleading cause
 };
@@ -54,9 +54,9 @@ bool contains(const Names& names, const std::string& name) {
     return std::find(names.begin(), names.end(), name) != names.end();
 }
 
-detail::Verdict run_check(const Check& check, detail::Subject& subject) {
+detail::Verdict run_check(const std::function<detail::Verdict()>& check) {
     try {
-        return check.function(subject);
+        return check();
     } catch (const std::exception& error) {
         return Finding{fmt::format("The check stopped at an error: {}", error.what()),
                        "The model ran on the first batch, so it may assume a length, a batch size or a mode.",
@@ -64,8 +64,10 @@ detail::Verdict run_check(const Check& check, detail::Subject& subject) {
     }
 }
 
+using Possible = std::map<std::string, std::function<detail::Verdict()>>;
+
 // Runs those of the `possible` checks that the options ask for.
-CheckReport run_checks(detail::Subject subject, const Names& possible, const CheckOptions& options) {
+CheckReport run_checks(detail::AnySubject& subject, const Possible& possible, const CheckOptions& options) {
     if (NoGrad::active()) throw Error("the model checker cannot run under NoGrad");
     for (const Names& names : {options.only, options.skip}) {
         for (const std::string& name : names) {
@@ -85,11 +87,11 @@ CheckReport run_checks(detail::Subject subject, const Names& possible, const Che
         }
         const bool wanted = (options.only.empty() || contains(options.only, result.name)) &&
                             !contains(options.skip, result.name);
-        if (!contains(possible, result.name) || !(wanted || result.name == "runs")) continue;
+        if (!possible.contains(result.name) || !(wanted || result.name == "runs")) continue;
 
         if (!obstacle.empty()) {
             result.skipped = fmt::format("waits for {}", obstacle);
-        } else if ((result.finding = run_check(check, subject))) {
+        } else if ((result.finding = run_check(possible.at(result.name)))) {
             obstacle = result.name;
         }
         report.results.push_back(std::move(result));
@@ -97,6 +99,14 @@ CheckReport run_checks(detail::Subject subject, const Names& possible, const Che
     thread_random() = callers;
     report.notes = std::move(subject.notes);
     return report;
+}
+
+CheckReport check_translator(detail::Subject& subject, const Names& names, const CheckOptions& options) {
+    Possible possible;
+    for (const Check& check : all_checks()) {
+        if (contains(names, check.name)) possible[check.name] = [&] { return check.function(subject); };
+    }
+    return run_checks(subject, possible, options);
 }
 
 CheckReport check_kind(const TranslatorFactory& factory, const TranslatorFactory& reference,
@@ -109,7 +119,7 @@ CheckReport check_kind(const TranslatorFactory& factory, const TranslatorFactory
     subject.reference = reference;
     Names possible = check_names();
     if (!reference) std::erase(possible, "forms");
-    return run_checks(std::move(subject), possible, options);
+    return check_translator(subject, possible, options);
 }
 
 // A paragraph that hangs from its label.
@@ -166,8 +176,26 @@ CheckReport check_weights(const Translator& model, const ModelConfig& config, co
                             max_vocabulary_size);
     detail::Subject subject(nullptr, config, options.seed);
     subject.model = {&model, [](const Translator*) {}};  // borrowed
-    return run_checks(std::move(subject), {"finite", "attention", "padding", "batch", "decoding", "reorder"},
-                      options);
+    subject.precision = model.dtype();
+    return check_translator(subject, {"finite", "attention", "padding", "batch", "decoding", "reorder"},
+                            options);
+}
+
+CheckReport detail::check_any_module(const ModuleMaker& make, const CheckOptions& options) {
+    AnySubject subject{.make_module = make, .seed = options.seed};
+    const auto on_subject = [&](Verdict (*check)(AnySubject&)) {
+        return [&, check] { return check(subject); };
+    };
+    const Possible possible{
+        {"runs", on_subject(check_runs_module)},     {"finite", on_subject(check_finite_module)},
+        {"overflow", on_subject(check_overflow)},    {"dropout", on_subject(check_dropout_module)},
+        {"saving", on_subject(check_saving_module)}, {"gradients", on_subject(check_derivatives)},
+        {"parameters", on_subject(check_parameters)}};
+    for (const std::string& name : options.only) {
+        if (contains(check_names(), name) && !possible.contains(name))
+            throw Error("the check '{}' needs a translator", name);
+    }
+    return run_checks(subject, possible, options);
 }
 
 std::vector<std::string> CheckReport::failed() const {

@@ -1,5 +1,5 @@
-// The checks, one function each. models/checks/check.cpp has their names, their order and what each relies
-// on.
+// The checks, one function each. check.cpp has their names, their order and what each relies on.
+// One that ends in _module stands in for a translator's, which looks at step() too.
 #pragma once
 
 #include "models/checks/subject.hpp"
@@ -9,16 +9,19 @@ namespace heed::detail {
 using Verdict = std::optional<Finding>;  // nothing if the check passes
 
 // interface.cpp
+Verdict check_runs_module(AnySubject& subject);
 Verdict check_runs(Subject& subject);  // also makes subject.model, which the others need
 Verdict check_attention(Subject& subject);
 Verdict check_inputs(Subject& subject);
 
 // numbers.cpp
+Verdict check_finite_module(AnySubject& subject);
 Verdict check_finite(Subject& subject);
-Verdict check_overflow(Subject& subject);
+Verdict check_overflow(AnySubject& subject);
 
 // independence.cpp
 Verdict check_state(Subject& subject);
+Verdict check_dropout_module(AnySubject& subject);
 Verdict check_dropout(Subject& subject);
 Verdict check_padding(Subject& subject);
 Verdict check_batch(Subject& subject);
@@ -27,15 +30,16 @@ Verdict check_batch(Subject& subject);
 Verdict check_peeking(Subject& subject);
 Verdict check_decoding(Subject& subject);
 Verdict check_reorder(Subject& subject);
+Verdict check_saving_module(AnySubject& subject);
 Verdict check_saving(Subject& subject);
 Verdict check_forms(Subject& subject);
 
 // derivatives.cpp
-Verdict check_derivatives(Subject& subject);
+Verdict check_derivatives(AnySubject& subject);
 
 // learning.cpp
 Verdict check_first_loss(Subject& subject);
-Verdict check_parameters(Subject& subject);
+Verdict check_parameters(AnySubject& subject);
 Verdict check_memorising(Subject& subject);
 
 namespace chapter {

@@ -161,12 +161,13 @@ Finding explain(const Probe& probe, const Loss& loss, std::size_t failures) {
 
 }  // namespace
 
-Verdict check_derivatives(Subject& subject) {
-    const std::unique_ptr<Translator> model = subject.shaken_model(subject.model->dtype());
+Verdict check_derivatives(AnySubject& subject) {
+    const ModuleUnderCheck shaken = subject.shaken_module(subject.precision);
+    const std::shared_ptr<Module>& model = shaken.module;
     model->train();
     const Loss loss = [&] {
         thread_random() = Random(subject.seed);  // the same dropout every time
-        return model->loss(subject.batch, 0.1);
+        return shaken.loss();
     };
     GradientTable gradients;
     const Tensor value = loss();
@@ -179,6 +180,7 @@ Verdict check_derivatives(Subject& subject) {
     std::vector<Probe> failures;
     for (const NamedTensor& parameter : model->parameters()) {
         const Tensor& x = parameter.tensor;
+        if (!x.requires_grad()) continue;  // frozen
         const Tensor gradient = gradients[x].defined() ? gradients[x] : Tensor::zeros(x.shape(), x.dtype());
         // A step across a corner of max or relu spoils the estimate. A wrong derivative fails every time.
         std::vector<Probe> attempts;

@@ -21,6 +21,14 @@ bool annotations_agree(const Subject& subject, const Padded& plain, const Padded
     return subject.agree(before, slice(after, 0, 0, before.size(0)));
 }
 
+Verdict check_repeats(const AnySubject& subject, const char* what, const std::function<Tensor()>& compute) {
+    if (subject.agree(compute(), compute())) return {};
+    return Finding{fmt::format("In evaluation mode, {} gives other results with other random numbers.", what),
+                   "Dropout is still on. Ask is_training() before drawing a mask, and make each Dropout in "
+                   "the model's scope, since eval() does not reach a Scope() of its own.",
+                   chapter::rnnencdec};
+}
+
 }  // namespace
 
 // Every run here finds thread_random() in the same state, so that dropout is left to the next check.
@@ -57,19 +65,14 @@ Verdict check_state(Subject& subject) {
     return {};
 }
 
+Verdict check_dropout_module(AnySubject& subject) {
+    return check_repeats(subject, "the loss", subject.shaken_module(subject.precision).loss);
+}
+
 Verdict check_dropout(Subject& subject) {
-    const auto run = [&] {
-        const Tensor stepwise = decode(*subject.model, subject.batch).log_probabilities;
-        return std::pair(stepwise, subject.model->loss(subject.batch, 0));
-    };
-    const auto [steps, loss] = run();
-    const auto [steps_again, loss_again] = run();
-    if (subject.agree(steps, steps_again) && subject.agree(loss, loss_again)) return {};
-    return Finding{fmt::format("In evaluation mode, {} gives other results with other random numbers.",
-                               subject.agree(steps, steps_again) ? "loss()" : "step()"),
-                   "Dropout is still on. Ask is_training() before drawing a mask, and make each Dropout in "
-                   "the model's scope, since eval() does not reach a Scope() of its own.",
-                   chapter::rnnencdec};
+    const auto stepwise = [&] { return decode(*subject.model, subject.batch).log_probabilities; };
+    if (Verdict verdict = check_repeats(subject, "step()", stepwise)) return verdict;
+    return check_repeats(subject, "loss()", [&] { return subject.model->loss(subject.batch, 0); });
 }
 
 Verdict check_padding(Subject& subject) {

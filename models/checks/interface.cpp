@@ -6,6 +6,11 @@
 namespace heed::detail {
 namespace {
 
+void exercise(const Tensor& loss) {
+    if (loss.size() != 1) throw Error("loss: it returned {}; it must be one number", to_string(loss.shape()));
+    if (loss.requires_grad()) GradientTable().backward(loss);
+}
+
 // Throws if the model does, or gives a result of the wrong shape.
 void exercise(const Translator& model, const Batch& batch, Index words) {
     const Step first = model.step(batch.previous[0], model.encode(batch.source));
@@ -13,9 +18,15 @@ void exercise(const Translator& model, const Batch& batch, Index words) {
     require_shape("step", "the shape of the scores, [batch, target words],", first.scores.shape(),
                   {batch.previous.size(1), words});
     decode(model, batch);
-    const Tensor loss = model.loss(batch, 0.1);
-    if (loss.size() != 1) throw Error("loss: it returned {}; it must be one number", to_string(loss.shape()));
-    if (loss.requires_grad()) GradientTable().backward(loss);
+    exercise(model.loss(batch, 0.1));
+}
+
+void fall_back_to_float32(AnySubject& subject, const std::exception& error) {
+    subject.precision = DType::float32;
+    subject.notes.push_back(
+        fmt::format("The checks ran in float32, where small faults pass, because float64 failed: {}. Give "
+                    "each tensor that the model makes the model's dtype().",
+                    error.what()));
 }
 
 // Of one step. `mask` is [source, batch].
@@ -57,6 +68,22 @@ Verdict judge_weights(const Tensor& attention, const Tensor& mask, Index step) {
 
 }  // namespace
 
+Verdict check_runs_module(AnySubject& subject) {
+    try {
+        exercise(subject.new_module().loss());
+    } catch (const std::exception& error) {
+        return Finding{fmt::format("Making the module and taking its loss failed: {}", error.what()),
+                       "Axes are mixed up, or two sizes disagree. Sequences are [time, batch, feature].",
+                       chapter::tensors};
+    }
+    try {
+        exercise(subject.shaken_module(DType::float64).loss());
+    } catch (const std::exception& error) {
+        fall_back_to_float32(subject, error);
+    }
+    return {};
+}
+
 Verdict check_runs(Subject& subject) {
     const Index words = subject.config.target_words;
     const char* doing = "Making the model";
@@ -81,11 +108,8 @@ Verdict check_runs(Subject& subject) {
         subject.model = subject.shaken_model(DType::float64);
         exercise(*subject.model, subject.batch, words);
     } catch (const std::exception& error) {
+        fall_back_to_float32(subject, error);
         subject.model = subject.shaken_model(DType::float32);
-        subject.notes.push_back(fmt::format(
-            "The checks ran in float32, where small faults pass, because float64 failed: {}. Give "
-            "each tensor that the model makes the model's dtype().",
-            error.what()));
     }
     return {};
 }

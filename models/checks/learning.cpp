@@ -22,40 +22,36 @@ double loss_per_token(const Translator& model, const Batch& batch) {
     return decode(model, batch).loss.item() / static_cast<double>(batch.target_tokens);
 }
 
-// A new model without dropout, and Adam, on one batch.
+// Adam, on one batch.
 class Practice {
 public:
-    Practice(Subject subject, double rate) : batch_(subject.batch), rate_(rate) {
-        subject.config.dropout = 0;
-        model = subject.new_model();
-        adam_ = std::make_unique<Adam>(model->parameters());
-    }
+    Practice(const ModuleUnderCheck& subject, double rate)
+        : model(subject.module), loss_(subject.loss), rate_(rate), adam_(model->parameters()) {}
 
     // Leaves the model in evaluation mode. Stops at a step that is not finite, and says where it went wrong.
     Verdict train(int steps) {
         model->train();
         for (int i = 0; i < steps; ++i) {
-            const auto loss = [&] { return model->loss(batch_, 0) / batch_.target_tokens; };
-            adam_->zero_grad();
-            loss().backward();
-            if (!std::isfinite(clip_gradient_norm(adam_->parameters(), 1))) {
-                Verdict verdict = find_nan(loss);
-                if (verdict) verdict->seen.insert(0, fmt::format("Step {} failed. ", adam_->steps() + 1));
+            adam_.zero_grad();
+            loss_().backward();
+            if (!std::isfinite(clip_gradient_norm(adam_.parameters(), 1))) {
+                Verdict verdict = find_nan(loss_);
+                if (verdict) verdict->seen.insert(0, fmt::format("Step {} failed. ", adam_.steps() + 1));
                 if (verdict) return verdict;
             }
-            adam_->set_rate(rate_ * std::min(1.0, static_cast<double>(adam_->steps() + 1) / 5));
-            adam_->step();
+            adam_.set_rate(rate_ * std::min(1.0, static_cast<double>(adam_.steps() + 1) / 5));
+            adam_.step();
         }
         model->eval();
         return {};
     }
 
-    std::unique_ptr<Translator> model;
+    std::shared_ptr<Module> model;
 
 private:
-    Batch batch_;
+    std::function<Tensor()> loss_;
     double rate_;
-    std::unique_ptr<Adam> adam_;
+    Adam adam_;
 };
 
 // Notes the tensors that ask for a gradient but are not the model's parameters.
@@ -78,7 +74,7 @@ struct StrayFinder : Observer {
 
 // If a matrix stacks gates of `size` rows, and just one gate's rows get no gradient: its first row.
 std::optional<Index> idle_gate(const Tensor& gradient, Index size) {
-    if (gradient.rank() != 2 || gradient.size(0) % size != 0) return {};
+    if (size == 0 || gradient.rank() != 2 || gradient.size(0) % size != 0) return {};
     std::vector<Index> idle;
     for (Index row = 0; row < gradient.size(0); ++row) {
         if (largest(gradient[row]) == 0) idle.push_back(row);
@@ -88,8 +84,8 @@ std::optional<Index> idle_gate(const Tensor& gradient, Index size) {
 }
 
 // The parameters among `names` that a new model's first steps leave as they were.
-Verdict find_stuck(const Subject& subject, const std::vector<std::string>& names) {
-    Practice practice(subject, 0.01);
+Verdict find_stuck(const AnySubject& subject, const std::vector<std::string>& names) {
+    Practice practice(subject.new_module(), 0.01);
     std::map<std::string, Tensor> first;
     for (const auto& [name, tensor] : practice.model->parameters()) first[name] = tensor.clone();
     if (Verdict verdict = practice.train(10)) return verdict;
@@ -123,13 +119,13 @@ Verdict check_first_loss(Subject& subject) {
         chapter::layers};
 }
 
-Verdict check_parameters(Subject& subject) {
-    const std::unique_ptr<Translator> model = subject.shaken_model(subject.model->dtype());
+Verdict check_parameters(AnySubject& subject) {
+    const auto [model, loss] = subject.shaken_module(subject.precision);
     model->train();
     GradientTable gradients;
     {
         StrayFinder finder(*model);
-        gradients.backward(model->loss(subject.batch, 0.1));
+        gradients.backward(loss());
         if (!finder.strays.empty()) {
             return Finding{fmt::format("The loss depends on {}, which parameters() does not list.",
                                        listed(finder.strays)),
@@ -142,17 +138,18 @@ Verdict check_parameters(Subject& subject) {
     const double rounding = model->dtype() == DType::float64 ? 1e-12 : 1e-5;
     std::vector<std::string> unused, cancelled, idle_biases, learning;
     for (const auto& [name, tensor] : model->parameters()) {
+        if (!tensor.requires_grad()) continue;  // frozen
         const Tensor& gradient = gradients[tensor];
         if (!gradient.defined()) {
             unused.push_back(name);
         } else if (largest(gradient) < rounding) {
             const bool is_bias = tensor.rank() <= 1 || tensor.size() == 1 || name.ends_with("bias");
             (is_bias ? idle_biases : cancelled).push_back(name);
-        } else if (const std::optional<Index> row = idle_gate(gradient, subject.config.hidden)) {
-            return Finding{fmt::format("Rows {} to {} of {} get no gradient.", *row,
-                                       *row + subject.config.hidden - 1, name),
-                           "One gate is computed and never used. Is another part of chunk() used twice?",
-                           chapter::recurrence};
+        } else if (const std::optional<Index> row = idle_gate(gradient, subject.gate_rows)) {
+            return Finding{
+                fmt::format("Rows {} to {} of {} get no gradient.", *row, *row + subject.gate_rows - 1, name),
+                "One gate is computed and never used. Is another part of chunk() used twice?",
+                chapter::recurrence};
         } else if (largest(gradient) > 1e-4) {  // a smaller one may vanish in float32
             learning.push_back(name);
         }
@@ -182,17 +179,21 @@ Verdict check_parameters(Subject& subject) {
 Verdict check_memorising(Subject& subject) {
     constexpr double bar = 0.3;
     constexpr int steps = 150, steps_between_looks = 5;
+    const Batch& batch = subject.batch;
+    ModelConfig without_dropout = subject.config;
+    without_dropout.dropout = 0;
     double best = INFINITY;
     Tensor scores;
     for (const double rate : {0.02, 0.004}) {
-        Practice practice(subject, rate);
+        const std::shared_ptr<Translator> model =
+            subject.factory(Scope({.seed = subject.seed}), without_dropout);
+        Practice practice({model, [&] { return model->loss(batch, 0) / batch.target_tokens; }}, rate);
         for (int done = 0; done < steps; done += steps_between_looks) {
             if (Verdict verdict = practice.train(steps_between_looks)) return verdict;
-            best = std::min(best, loss_per_token(*practice.model, subject.batch));
+            best = std::min(best, loss_per_token(*model, batch));
             if (best < bar) return {};
         }
-        const Translator& model = *practice.model;
-        scores = model.step(subject.batch.previous[0], model.encode(subject.batch.source)).scores;
+        scores = model->step(batch.previous[0], model->encode(batch.source)).scores;
     }
     return Finding{
         fmt::format(

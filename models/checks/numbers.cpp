@@ -109,22 +109,24 @@ std::optional<Finding> find_nan(const std::function<Tensor()>& loss) { return Na
 
 namespace detail {
 
+Verdict check_finite_module(AnySubject& subject) {
+    if (Verdict verdict = find_nan(subject.new_module().loss)) return verdict;
+    return find_nan(subject.shaken_module(subject.precision).loss);
+}
+
 Verdict check_finite(Subject& subject) {
     const Batch& batch = subject.batch;
-    if (subject.factory) {
-        const std::unique_ptr<Translator> model = subject.new_model();
-        if (Verdict verdict = find_nan([&] { return model->loss(batch, 0.1); })) return verdict;
-    }
+    if (Verdict verdict = subject.factory ? find_nan(subject.new_module().loss) : Verdict()) return verdict;
     if (Verdict verdict = find_nan([&] { return subject.model->loss(batch, 0.1); })) return verdict;
     return find_nan([&] { return decode(*subject.model, batch).loss; });
 }
 
 // Training makes weights grow. Anything may overflow if they grow enough, so only exp is held to account.
-Verdict check_overflow(Subject& subject) {
-    const std::unique_ptr<Translator> model = subject.shaken_model(DType::float32);
+Verdict check_overflow(AnySubject& subject) {
+    const auto [model, loss] = subject.shaken_module(DType::float32);
     for (const auto& [name, tensor] : model->parameters()) tensor.assign(tensor.detach() * 100);
     NanFinder finder;
-    Verdict verdict = finder.run([&] { return model->loss(subject.batch, 0.1); });
+    Verdict verdict = finder.run(loss);
     if (!verdict || finder.culprit() != "exp") return {};
     verdict->seen =
         "Every weight was multiplied by 100, to see what long training may bring. " + verdict->seen;

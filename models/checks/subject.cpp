@@ -15,8 +15,42 @@ TokenId random_word(Random& random, Index words, TokenId other) {
 
 }  // namespace
 
+void shake(Module& module, std::uint64_t seed) {
+    Random noise(seed, {1});
+    for (const auto& [name, tensor] : module.parameters()) {
+        const double deviation = std::min(0.2, 1 / std::sqrt(tensor.rank() > 0 ? tensor.size(-1) : 1));
+        tensor.assign(tensor.detach() + deviation * Tensor::normal(tensor.shape(), noise, tensor.dtype()));
+    }
+    module.eval();
+}
+
+Scope scope_with_copies(const Module& saved) {
+    std::map<std::string, Tensor> stored;
+    for (const auto& [name, tensor] : saved.parameters()) stored[name] = tensor.clone();
+    return Scope({.dtype = saved.dtype(), .stored = stored});
+}
+
+ModuleUnderCheck AnySubject::new_module(DType dtype) const {
+    return make_module(Scope({.seed = seed, .dtype = dtype}));
+}
+
+ModuleUnderCheck AnySubject::shaken_module(DType dtype) const {
+    ModuleUnderCheck shaken = new_module(dtype);
+    shake(*shaken.module, seed);
+    return shaken;
+}
+
+ModuleUnderCheck AnySubject::loaded_module(const Module& saved) const {
+    ModuleUnderCheck loaded = make_module(scope_with_copies(saved));
+    loaded.module->eval();
+    return loaded;
+}
+
 Subject::Subject(TranslatorFactory make, ModelConfig sizes, std::uint64_t first_seed)
-    : factory(std::move(make)), config(std::move(sizes)), seed(first_seed), random(seed, {0}), batch{} {
+    : AnySubject{.make_module = nullptr, .seed = first_seed, .gate_rows = sizes.hidden},
+      factory(std::move(make)),
+      config(std::move(sizes)),
+      batch{} {
     // With </s>, the source is 7 long, the target 6 and the batch 5, so that no two axes can be confused.
     for (const auto& [source_length, target_length] : {std::pair{6, 5}, {3, 4}, {5, 2}, {1, 3}, {4, 3}}) {
         Sentence source{source_word()}, target{target_word()};
@@ -25,6 +59,11 @@ Subject::Subject(TranslatorFactory make, ModelConfig sizes, std::uint64_t first_
         examples.push_back({source, target});
     }
     batch = make_batch(examples);
+    if (!factory) return;
+    make_module = [create = factory, settings = config, pairs = batch](const Scope& scope) {
+        const std::shared_ptr<Translator> made = create(scope, settings);
+        return ModuleUnderCheck{made, [=] { return made->loss(pairs, 0.1); }};
+    };
 }
 
 TokenId Subject::source_word(TokenId other) { return random_word(random, config.source_words, other); }
@@ -38,41 +77,31 @@ std::unique_ptr<Translator> Subject::new_model(DType dtype) const {
 
 std::unique_ptr<Translator> Subject::shaken_model(DType dtype) const {
     std::unique_ptr<Translator> shaken = new_model(dtype);
-    Random noise(seed, {1});
-    for (const auto& [name, tensor] : shaken->parameters()) {
-        const double deviation = std::min(0.2, 1 / std::sqrt(tensor.rank() > 0 ? tensor.size(-1) : 1));
-        tensor.assign(tensor.detach() + deviation * Tensor::normal(tensor.shape(), noise, tensor.dtype()));
-    }
-    shaken->eval();
+    shake(*shaken, seed);
     return shaken;
 }
 
 std::unique_ptr<Translator> Subject::loaded_model(const TranslatorFactory& make,
                                                   const Translator& saved) const {
-    std::map<std::string, Tensor> stored;
-    for (const auto& [name, tensor] : saved.parameters()) stored[name] = tensor.clone();
-    std::unique_ptr<Translator> loaded = make(Scope({.dtype = saved.dtype(), .stored = stored}), config);
+    std::unique_ptr<Translator> loaded = make(scope_with_copies(saved), config);
     loaded->eval();
     return loaded;
 }
 
-bool Subject::agree(const Tensor& a, const Tensor& b) const {
-    const double tolerance = model->dtype() == DType::float64 ? 1e-8 : 1e-4;
+bool AnySubject::agree(const Tensor& a, const Tensor& b) const {
+    const double tolerance = precision == DType::float64 ? 1e-8 : 1e-4;
     return difference(a, b) <= tolerance * std::max(1.0, largest(a));
 }
 
 Decoded decode(const Translator& model, const Batch& batch, double label_smoothing,
-               const std::function<void()>& before_step) {
+               const std::function<void()>& after_step) {
     const NoGrad no_grad;
     std::vector<Tensor> scores, attention;
-    DecoderState state = model.encode(batch.source);
-    for (Index i = 0; i < batch.previous.size(0); ++i) {
-        if (before_step) before_step();
-        const Step next = model.step(batch.previous[i], state);
+    teacher_force(model, batch, [&](const Step& next, const Tensor&) {
         scores.push_back(next.scores);
         attention.push_back(next.attention);
-        state = next.state;
-    }
+        if (after_step) after_step();
+    });
     const Tensor all = stack(scores);
     const CrossEntropyOptions options{
         .ignore_id = padding_id, .label_smoothing = label_smoothing, .reduction = Reduction::sum};

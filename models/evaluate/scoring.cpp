@@ -1,9 +1,9 @@
 #include "models/scoring.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "autograd/parallel.hpp"
+#include "models/run/translation_objective.hpp"
 #include "models/search.hpp"
 
 namespace heed {
@@ -35,13 +35,10 @@ std::vector<Scored> score(const Translator& model, const std::vector<Example>& e
 
         Tensor total = Tensor::zeros({std::ssize(chosen)}, DType::float64);
         std::vector<Tensor> weights;
-        DecoderState state = model.encode(batch.source);
-        for (Index i = 0; i < batch.previous.size(0); ++i) {
-            const Step next = model.step(batch.previous[i], state);
-            total = total - cross_entropy(next.scores, batch.target.ids[i], each).to(DType::float64);
+        detail::teacher_force(model, batch, [&](const Step& next, const Tensor& wanted) {
+            total = total - cross_entropy(next.scores, wanted, each).to(DType::float64);
             if (options.keep_attention && next.attention.defined()) weights.push_back(next.attention);
-            state = next.state;
-        }
+        });
 
         const Tensor attention = weights.empty() ? Tensor() : permute(stack(weights), {2, 0, 1});
         for (Index b = 0; b < std::ssize(chosen); ++b) {
@@ -58,16 +55,17 @@ std::vector<Scored> score(const Translator& model, const std::vector<Example>& e
 
 double mean_loss(const Translator& model, const std::vector<Example>& examples,
                  const ScoringOptions& options) {
-    if (examples.empty()) throw Error("mean_loss: there are no examples");
-    const std::vector<Indices> batches = checked_batches(model, examples, options.batch_size);
-    std::vector<double> losses(batches.size());
-    parallel_for(std::ssize(batches), options.threads, [&](Index number) {
-        const NoGrad no_grad;
-        losses[number] = model.loss(make_batch(examples, batches[number]), /*label_smoothing=*/0).item();
-    });
-    Index tokens = 0;
-    for (const Example& example : examples) tokens += std::ssize(example.target) + 1;
-    return std::accumulate(losses.begin(), losses.end(), 0.0) / static_cast<double>(tokens);
+    return mean_loss(detail::scoring_objective(model, examples, options.batch_size), /*batch_size=*/1,
+                     options.threads);
+}
+
+Objective detail::scoring_objective(const Translator& model, const std::vector<Example>& examples,
+                                    Index batch_size) {
+    Objective objective = translation_objective(model, examples, /*label_smoothing=*/0);
+    objective.batches = [sorted = checked_batches(model, examples, batch_size)](Index, Random&) {
+        return sorted;
+    };
+    return objective;
 }
 
 void detail::require_evaluation_mode(std::string_view operation, const Translator& model) {

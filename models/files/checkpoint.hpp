@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "models/model_file.hpp"
-#include "models/recipe.hpp"
 #include "models/run_log.hpp"
 
 namespace heed::detail {
@@ -26,29 +25,24 @@ struct RunState {
     LogWindow window{};
 };
 
-// The recipe under the names of `heed train`'s flags, and a checksum of each set of pairs.
-Strings settings_of(const Recipe& recipe, const std::vector<SentencePair>& training,
-                    const std::vector<SentencePair>& validation);
-
-void write_checkpoint(const std::filesystem::path& path, const TranslationModel& model, const RunState& state,
-                      const std::vector<NamedTensor>& tensors);
+void write_checkpoint(const std::filesystem::path& path, const std::vector<NamedTensor>& tensors,
+                      Strings metadata, const RunState& state);
 
 class CheckpointReader {
 public:
     explicit CheckpointReader(const std::filesystem::path& path);
 
     const RunState& state() const { return state_; }
-    const Codecs& codecs() const { return codecs_; }
 
-    // Throws an Error that names every difference. 0 shards agree with any number.
-    void require_same(const Strings& settings, Index shards) const;
+    // Throws an Error that names every difference. 0 shards agree with any number. A setting that the
+    // checkpoint lacks had its `assumed` value.
+    void require_same(const Strings& settings, const Strings& assumed, Index shards) const;
 
     void read_into(const std::vector<NamedTensor>& tensors);
 
 private:
     std::filesystem::path path_;
     SafetensorsReader file_;
-    Codecs codecs_;
     RunState state_;
 };
 

@@ -1,32 +1,56 @@
 #include "models/model_file.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 
-#include "models/files/json_object.hpp"
+#include "autograd/kernels/dispatch.hpp"
+#include "models/files/json.hpp"
+#include "models/fit.hpp"
+#include "models/run/model_settings.hpp"
 #include "models/run_folder.hpp"
 
 namespace heed {
 namespace detail {
 namespace {
 
-const std::string& entry(const Strings& metadata, const std::string& key) {
-    const auto found = metadata.find(key);
-    if (found == metadata.end()) throw Error("not a Heed model: its metadata has no {}", key);
-    return found->second;
+// `path` itself, or the model of the run in it.
+std::filesystem::path model_file_in(const std::filesystem::path& path) {
+    std::error_code ignored;  // opening the file says what is wrong
+    if (!std::filesystem::is_directory(path, ignored)) return path;
+    if (std::filesystem::exists(path / model_file_name, ignored)) return path / model_file_name;
+    throw Error("{}: the folder has no {}; it is not a run folder, or its run has saved no model yet",
+                path.string(), model_file_name);
 }
 
-void require_known_version(const std::string& text) {
-    Index version = 0;
-    const char* const end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, version).ptr != end || version < 1) {
-        throw Error("its format_version is \"{}\"; it must be a whole number from 1", text.substr(0, 20));
-    }
-    if (version > model_format_version) {
-        throw Error("its format_version is {}, and this Heed reads up to {}; it needs a newer Heed", version,
-                    model_format_version);
-    }
+template <typename Action>
+auto naming(const std::string& file, const Action& action) try {
+    return action();
+} catch (const Error& error) {
+    throw Error("{}: {}", file, error.what());
+}
+
+void require_model(const Strings& metadata) {
+    require_known_version(metadata);
+    if (metadata.contains("run"))
+        throw Error("this is a checkpoint, for resuming a run; the run's model is {}", model_file_name);
+}
+
+// All but the translator.
+TranslationModel model_from_metadata(const Strings& metadata) {
+    require_known_version(metadata);
+    if (!metadata.contains("config")) throw Error("not a translator: its metadata has no config");
+    const JsonFields fields(metadata.at("config"), "its config");
+    TranslationModel model;
+    for_each_setting(model.config, [&]<typename T>(const ModelSetting& setting, T& value) {
+        if (setting.required || fields.json.contains(setting.key)) value = fields.get<T>(setting.key);
+    });
+    const bool lowercase = fields.json.contains("lowercase") && fields.get<bool>("lowercase");
+    model.codecs = codecs_from_metadata(
+        metadata, {.tokenizer = fields.get<std::string>("tokenizer"), .lowercase = lowercase});
+    model.config.source_words = model.codecs.source.vocabulary().size();
+    model.config.target_words = model.codecs.target.vocabulary().size();
+    validate(model.config);
+    return model;
 }
 
 // Parameters take the file's tensors as they are, so nothing is initialised or copied, and a config that
@@ -46,89 +70,90 @@ std::unique_ptr<Translator> translator_from(const std::map<std::string, Tensor>&
 
 }  // namespace
 
-void require_finite(const std::vector<NamedTensor>& tensors) {
-    for (const auto& [name, tensor] : tensors) {
-        const std::span<float> values = tensor.values<float>();
-        if (!std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); })) {
-            throw Error("the tensor '{}' holds a number that is not finite", name);
-        }
+void require_known_version(const Strings& metadata) {
+    if (!metadata.contains("format_version"))
+        throw Error("not a Heed model: its metadata has no format_version");
+    const std::string& text = metadata.at("format_version");
+    Index version = 0;
+    const char* const end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, version).ptr != end || version < 1) {
+        throw Error("its format_version is \"{}\"; it must be a whole number from 1", text.substr(0, 20));
+    }
+    if (version > model_format_version) {
+        throw Error("its format_version is {}, and this Heed reads up to {}; it needs a newer Heed", version,
+                    model_format_version);
     }
 }
 
-Strings model_metadata(const TranslationModel& model) {
-    const ModelConfig& config = model.config;
-    const CodecOptions& text = model.codecs.source.options();
-    Strings metadata = to_metadata(model.codecs);
+void require_finite(const std::vector<NamedTensor>& tensors) {
+    for (const auto& [name, tensor] : tensors) {
+        kernels::detail::for_float_type(tensor.dtype(), [&, &which = name, &x = tensor]<typename T>(T) {
+            for (const T value : x.values<T>()) {
+                if (!std::isfinite(value))
+                    throw Error("the tensor '{}' holds a number that is not finite", which);
+            }
+        });
+    }
+}
+
+void write_weights(const std::filesystem::path& path, const std::vector<NamedTensor>& tensors,
+                   Strings metadata) {
+    require_finite(tensors);
     metadata["format_version"] = std::to_string(model_format_version);
-    metadata["config"] = JsonObject::write({{"model", config.model},
-                                            {"embedding", config.embedding},
-                                            {"hidden", config.hidden},
-                                            {"maxout", config.maxout},
-                                            {"alignment", config.alignment},
-                                            {"dropout", config.dropout},
-                                            {"tie_embeddings", config.tie_embeddings},
-                                            {"options", config.options},
-                                            {"tokenizer", text.tokenizer},
-                                            {"lowercase", text.lowercase}});
+    write_safetensors(path, tensors, metadata);
+}
+
+Strings model_metadata(const TranslationModel& model) {
+    Fields fields;
+    for_each_setting(model.config, [&](const ModelSetting& setting, const auto& value) {
+        fields.emplace_back(setting.key, value);
+    });
+    fields.emplace_back("tokenizer", model.codecs.source.options().tokenizer);
+    fields.emplace_back("lowercase", model.codecs.source.options().lowercase);
+    Strings metadata = to_metadata(model.codecs);
+    metadata["config"] = json_line(fields);
     return metadata;
 }
 
-TranslationModel model_from_metadata(const Strings& metadata) {
-    require_known_version(entry(metadata, "format_version"));
-    const JsonObject json(entry(metadata, "config"), "its config");
-    TranslationModel model;
-    model.codecs = codecs_from_metadata(metadata, {.tokenizer = json.get<std::string>("tokenizer"),
-                                                   .lowercase = json.get_or("lowercase", false)});
-    model.config = {.model = json.get<std::string>("model"),
-                    .source_words = model.codecs.source.vocabulary().size(),
-                    .target_words = model.codecs.target.vocabulary().size(),
-                    .embedding = json.get<Index>("embedding"),
-                    .hidden = json.get<Index>("hidden"),
-                    .maxout = json.get<Index>("maxout"),
-                    .alignment = json.get<Index>("alignment"),
-                    .dropout = json.get_or("dropout", 0.0),
-                    .tie_embeddings = json.get_or("tie_embeddings", false),
-                    .options = json.get_or("options", Strings())};
-    validate(model.config);
-    return model;
+TranslationModel describe_model(const std::filesystem::path& path) {
+    const std::filesystem::path file = model_file_in(path);
+    const SafetensorsReader reader(file);
+    return naming(file, [&] { return model_from_metadata(reader.metadata()); });
 }
 
 TranslationModel read_model(SafetensorsReader& file, const std::string& name, Form form) {
-    const auto naming_the_file = [&](const auto& action) {
-        try {
-            action();
-        } catch (const Error& error) {
-            throw Error("{}: {}", name, error.what());
-        }
-    };
-    TranslationModel model;
-    naming_the_file([&] {
-        model = model_from_metadata(file.metadata());
-        if (file.metadata().contains("run")) {
-            throw Error("this is a checkpoint, for resuming a run; the run's model is {}", model_file_name);
-        }
+    TranslationModel model = naming(name, [&] {
+        require_model(file.metadata());
         for (const auto& [tensor, stored] : file.entries()) {
             if (stored.dtype == DType::float32) continue;
             throw Error("the tensor '{}' is {}; it must be float32", tensor, to_string(stored.dtype));
         }
+        return model_from_metadata(file.metadata());
     });
     const std::map<std::string, Tensor> tensors = file.read_all();
-    naming_the_file([&] { model.translator = translator_from(tensors, model.config, form); });
+    model.translator = naming(name, [&] { return translator_from(tensors, model.config, form); });
     return model;
 }
 
 }  // namespace detail
 
+SavedModel::SavedModel(const std::filesystem::path& path) : path_(detail::model_file_in(path)), file_(path_) {
+    detail::naming(path_, [&] { detail::require_model(metadata()); });
+}
+
+const std::string& SavedModel::operator[](const std::string& key) const {
+    if (metadata().contains(key)) return metadata().at(key);
+    throw Error("{}: its metadata has no {}; was it saved by another program?", path_.string(), key);
+}
+
+void SavedModel::load_into(Module& model) {
+    file_.read_into(model.parameters());
+    detail::naming(path_, [&] { detail::require_finite(model.parameters()); });
+    model.eval();
+}
+
 TranslationModel load_model(const std::filesystem::path& path, Form form) {
-    std::filesystem::path file = path;
-    std::error_code ignored;  // opening the file says what is wrong
-    if (std::filesystem::is_directory(path, ignored)) {
-        file /= model_file_name;
-        if (!std::filesystem::exists(file, ignored)) {
-            throw Error("{}: the folder has no {}; it is not a run folder, or its run has saved no model yet",
-                        path.string(), model_file_name);
-        }
-    }
+    const std::filesystem::path file = detail::model_file_in(path);
     SafetensorsReader reader(file);
     return detail::read_model(reader, file.string(), form);
 }
@@ -144,10 +169,9 @@ void save_model(const TranslationModel& model, const std::filesystem::path& path
     }
     std::vector<NamedTensor> tensors = model.translator->parameters();
     for (NamedTensor& named : tensors) named.tensor = named.tensor.detach().to(DType::float32);
-    detail::require_finite(tensors);
     std::error_code ignored;
-    write_safetensors(std::filesystem::is_directory(path, ignored) ? path / model_file_name : path, tensors,
-                      detail::model_metadata(model));
+    detail::write_weights(std::filesystem::is_directory(path, ignored) ? path / model_file_name : path,
+                          tensors, detail::model_metadata(model));
 }
 
 }  // namespace heed

@@ -5,14 +5,14 @@
 #include <cstring>
 #include <fstream>
 
-#include "models/files/json_object.hpp"
+#include "models/files/json.hpp"
 #include "models/run_folder.hpp"
 #include "nn/atomic_file.hpp"
 
 namespace heed {
 namespace {
 
-using detail::JsonObject;
+using detail::Fields, detail::json_line, detail::JsonFields;
 
 // Without a last line that has no newline: its writer was killed, or is still at it.
 std::vector<std::string> whole_lines(std::istream& file) {
@@ -22,17 +22,17 @@ std::vector<std::string> whole_lines(std::istream& file) {
 }
 
 std::string start_line(const RunDescription& run) {
-    return JsonObject::write({{"event", std::string("start")},
-                              {"model", run.model},
-                              {"max_length", run.max_length},
-                              {"parameters", run.parameters},
-                              {"training_pairs", run.training_pairs},
-                              {"validation_pairs", run.validation_pairs},
-                              {"steps_per_epoch", run.steps_per_epoch},
-                              {"total_steps", run.total_steps}});
+    return json_line({{"event", "start"},
+                      {"model", run.model},
+                      {"max_length", run.max_length},
+                      {"parameters", run.parameters},
+                      {"training_pairs", run.training_pairs},
+                      {"validation_pairs", run.validation_pairs},
+                      {"steps_per_epoch", run.steps_per_epoch},
+                      {"total_steps", run.total_steps}});
 }
 
-RunDescription description_in(const JsonObject& line) {
+RunDescription description_in(const JsonFields& line) {
     return {.model = line.get<std::string>("model"),
             .max_length = line.get<Index>("max_length"),
             .parameters = line.get<Index>("parameters"),
@@ -42,17 +42,17 @@ RunDescription description_in(const JsonObject& line) {
             .total_steps = line.get<Index>("total_steps")};
 }
 
-std::string point_line(const std::string& event, const LogPoint& point, const JsonObject::Fields& more) {
-    JsonObject::Fields fields{{"event", event},
-                              {"step", point.step},
-                              {"epoch", std::round(point.epoch * 1e4) / 1e4},
-                              {"seconds", std::round(point.seconds * 1e3) / 1e3},
-                              {"loss", point.loss}};
+std::string point_line(const std::string& event, const LogPoint& point, const Fields& more) {
+    Fields fields{{"event", event},
+                  {"step", point.step},
+                  {"epoch", std::round(point.epoch * 1e4) / 1e4},
+                  {"seconds", std::round(point.seconds * 1e3) / 1e3},
+                  {"loss", point.loss}};
     fields.insert(fields.end(), more.begin(), more.end());
-    return JsonObject::write(fields);
+    return json_line(fields);
 }
 
-LogPoint point_in(const JsonObject& line) {
+LogPoint point_in(const JsonFields& line) {
     return {.step = line.get<Index>("step"),
             .epoch = line.get<double>("epoch"),
             .seconds = line.get<double>("seconds"),
@@ -61,7 +61,7 @@ LogPoint point_in(const JsonObject& line) {
 
 // 0 for the first line, and for one that a power cut has garbled.
 Index step_in(const std::string& line) try {
-    return JsonObject(line, "").get<Index>("step");
+    return JsonFields(line, "").get<Index>("step");
 } catch (const Error&) {
     return 0;
 }
@@ -76,9 +76,9 @@ RunLog read_run_log(const std::filesystem::path& path) {
     const std::vector<std::string> lines = whole_lines(file);
     if (lines.empty()) throw Error("{} is empty", name);
 
-    RunLog log{.run = description_in(JsonObject(lines[0], name + ", line 1"))};
+    RunLog log{.run = description_in(JsonFields(lines[0], name + ", line 1"))};
     for (std::size_t i = 1; i < lines.size(); ++i) {
-        const JsonObject line(lines[i], fmt::format("{}, line {}", name, i + 1));
+        const JsonFields line(lines[i], fmt::format("{}, line {}", name, i + 1));
         const auto event = line.get<std::string>("event");
         if (event != "train" && event != "valid") continue;
         const LogPoint point = point_in(line);

@@ -41,12 +41,6 @@ Recipe preset(const std::string& name) {
 
 namespace {
 
-void require_one_of(std::string_view setting, const std::string& value,
-                    const std::vector<std::string>& names) {
-    if (std::find(names.begin(), names.end(), value) != names.end()) return;
-    throw Error("{} is \"{}\"; it must be one of {}", setting, value, fmt::join(names, ", "));
-}
-
 void validate_options(const std::map<std::string, std::string>& options) {
     constexpr std::size_t max_bytes = 4096;
     std::string text;
@@ -64,12 +58,11 @@ void validate(const Recipe& recipe) {
     validate(recipe.text);
     validate(recipe.training);
     validate_options(recipe.model.options);
-    require_one_of("the model", recipe.model.model, translator_names());
-    require_one_of("the initialization", recipe.initialization, {"default", "paper"});
+    detail::require_one_of("the model", recipe.model.model, translator_names());
+    detail::require_one_of("the initialization", recipe.initialization, {"default", "paper"});
     detail::require_between("max_length", recipe.pairs.max_length, 1, max_sentence_tokens);
     detail::require_between("max_pairs", recipe.pairs.max_pairs, 0, max_corpus_lines);
-    detail::require_between("valid_every", recipe.valid_every, 0, 1'000'000'000);
-    detail::require_between("the share of steps to average", recipe.average, 0, 1);
+    detail::validate_keeping(recipe.valid_every, recipe.average);
 }
 
 LeftOut select_pairs(std::vector<SentencePair>& pairs, const PairSelection& selection,

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "data/split.hpp"
+#include "models/model_file.hpp"
+#include "nn/freeze.hpp"
 
 namespace heed::detail {
 namespace {
@@ -19,7 +21,64 @@ std::vector<SentencePair> samples_from(const std::vector<SentencePair>& pairs) {
     return samples;
 }
 
+// Refuses a built-in model that is too large, before its matrices have taken an hour to initialise.
+void require_room_for(const ModelConfig& config) {
+    if (config.model != "rnnsearch" && config.model != "rnnencdec") return;
+    const Index directions = config.model == "rnnsearch" ? 2 : 1;
+    const Index m = config.embedding, n = config.hidden, l = config.maxout, context = directions * n;
+    const Index embeddings = (config.source_words + config.target_words) * m;
+    const Index grus = directions * 3 * n * (m + n) + 3 * n * (m + context + n);
+    const Index output = 2 * l * (n + m + context) + (config.tie_embeddings ? 0 : config.target_words * l);
+    const Index at_least = embeddings + grus + output;
+    if (at_least > max_parameters) {
+        throw Error("a model of these sizes has over {} parameters; the limit is {}", at_least,
+                    max_parameters);
+    }
+    const double needed = 3.0 * sizeof(float) * at_least;  // weights, gradients and some optimizer state
+    const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+    if (memory > 0 && needed > memory) {
+        throw Error(
+            "training a model of these sizes takes over {:.1f} GB of memory, and this machine has {:.1f}",
+            needed / 1e9, memory / 1e9);
+    }
+}
+
 }  // namespace
+
+std::optional<TranslationModel> earlier_model(const Recipe& recipe, const RunFolder* folder) {
+    if (folder && folder->resumes()) return describe_model(*folder / checkpoint_file_name);
+    if (!recipe.initial_model.empty()) return load_model(recipe.initial_model, recipe.form);
+    return std::nullopt;
+}
+
+Recipe recipe_for(const TranslationModel& initial, Recipe recipe) {
+    const double dropout = recipe.model.dropout;
+    recipe.model = initial.config;
+    recipe.model.dropout = dropout;
+    recipe.text = initial.codecs.source.options();
+    recipe.initialization = "default";
+    return recipe;
+}
+
+TranslationModel first_model(const Recipe& recipe, const std::vector<SentencePair>& pairs,
+                             std::optional<TranslationModel> earlier) {
+    TranslationModel model{recipe.model,
+                           earlier ? std::move(earlier->codecs) : learn_codecs(pairs, recipe.text)};
+    model.config.source_words = model.codecs.source.vocabulary().size();
+    model.config.target_words = model.codecs.target.vocabulary().size();
+    require_room_for(model.config);
+
+    ScopeOptions scope{.seed = recipe.training.seed};
+    if (earlier && earlier->translator) {
+        auto& stored = scope.stored.emplace();
+        for (const auto& [name, tensor] : earlier->translator->parameters()) stored[name] = tensor.detach();
+    }
+    model.translator = make_translator(model.config, recipe.form, Scope(scope));
+    if (recipe.initialization == "paper") initialize_as_in_paper(*model.translator, scope.seed);
+    for (const std::string& prefix : recipe.frozen) freeze(*model.translator, prefix);
+    model.translator->eval();
+    return model;
+}
 
 RunPairs choose_pairs(const Recipe& recipe, std::vector<SentencePair> pairs, const RunOptions& options,
                       RunStart& start) {
@@ -51,39 +110,13 @@ std::vector<Example> encode_within_limit(const std::vector<SentencePair>& pairs,
     return examples;
 }
 
-void require_room_for(const ModelConfig& config) {
-    if (config.model != "rnnsearch" && config.model != "rnnencdec") return;
-    const Index directions = config.model == "rnnsearch" ? 2 : 1;
-    const Index m = config.embedding, n = config.hidden, l = config.maxout, context = directions * n;
-    const Index embeddings = (config.source_words + config.target_words) * m;
-    const Index grus = directions * 3 * n * (m + n) + 3 * n * (m + context + n);
-    const Index output = 2 * l * (n + m + context) + (config.tie_embeddings ? 0 : config.target_words * l);
-    const Index at_least = embeddings + grus + output;
-    if (at_least > max_parameters) {
-        throw Error("a model of these sizes has over {} parameters; the limit is {}", at_least,
-                    max_parameters);
-    }
-    const double needed = 3.0 * sizeof(float) * at_least;  // weights, gradients and some optimizer state
-    const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-    if (memory > 0 && needed > memory) {
-        throw Error(
-            "training a model of these sizes takes over {:.1f} GB of memory, and this machine has {:.1f}",
-            needed / 1e9, memory / 1e9);
-    }
-}
-
-Index target_tokens(const std::vector<Example>& examples) {
-    Index tokens = 0;
-    for (const Example& example : examples) tokens += std::ssize(example.target) + 1;
-    return tokens;
-}
-
 double unknown_share(const std::vector<Example>& examples) {
-    Index unknown = 0;
+    Index unknown = 0, words = 0;
     for (const Example& example : examples) {
         unknown += std::count(example.target.begin(), example.target.end(), unknown_id);
+        words += std::ssize(example.target);
     }
-    return static_cast<double>(unknown) / std::max<Index>(target_tokens(examples) - std::ssize(examples), 1);
+    return static_cast<double>(unknown) / std::max<Index>(words, 1);
 }
 
 }  // namespace heed::detail

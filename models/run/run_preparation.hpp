@@ -5,6 +5,16 @@
 
 namespace heed::detail {
 
+// The checkpoint's config and codecs, if the run resumes; or else the recipe's initial model, if it has one.
+std::optional<TranslationModel> earlier_model(const Recipe& recipe, const RunFolder* folder);
+
+// The recipe, with what an initial model decides.
+Recipe recipe_for(const TranslationModel& initial, Recipe recipe);
+
+// The model before its first step, with the codecs and weights of `earlier` as far as it has them.
+TranslationModel first_model(const Recipe& recipe, const std::vector<SentencePair>& pairs,
+                             std::optional<TranslationModel> earlier);
+
 struct RunPairs {
     std::vector<SentencePair> training{}, validation{};
 };
@@ -18,10 +28,6 @@ RunPairs choose_pairs(const Recipe& recipe, std::vector<SentencePair> pairs, con
 std::vector<Example> encode_within_limit(const std::vector<SentencePair>& pairs, const Codecs& codecs,
                                          LeftOut& left_out);
 
-// Refuses a built-in model that is too large, before its matrices have taken an hour to initialise.
-void require_room_for(const ModelConfig& config);
-
-Index target_tokens(const std::vector<Example>& examples);   // </s> counted
 double unknown_share(const std::vector<Example>& examples);  // of the target words
 
 }  // namespace heed::detail

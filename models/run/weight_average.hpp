@@ -2,14 +2,18 @@
 // their mean often lies nearer to it than any one of them.
 #pragma once
 
-#include "models/translation_model.hpp"
+#include <vector>
+
+#include "autograd/tensor.hpp"
 
 namespace heed::detail {
 
-// With weights of its own, in evaluation mode.
-TranslationModel copy_of(const TranslationModel& model, Form form);
+using Weights = std::vector<NamedTensor>;
 
-// Turns the mean of count - 1 sets of weights into the mean of those and the model's.
-void add_to_mean(const Module& mean, const Module& model, Index count);
+Weights copy_of(const Weights& weights);
+void swap_values(const Weights& some, const Weights& others);
+
+// Turns the mean of count - 1 sets of weights into the mean of those and `weights`.
+void add_to_mean(const Weights& mean, const Weights& weights, Index count);
 
 }  // namespace heed::detail

@@ -272,3 +272,42 @@ TEST_CASE("a run whose reader has gone saves before it ends", "[train]") {
                mentions("Paused after step"));
     CHECK_FALSE(heed::read_run_log(training.out).finished);
 }
+
+TEST_CASE("--init trains a finished run further, and says what its vocabularies lack") {
+    const Training first;
+    REQUIRE(first.run({"--valid", "none", "--lowercase", "--dropout", "0.25"}).status == 0);
+    const Scratch scratch;
+    const std::string corpus = scratch.write("new.tsv", "One and ten.\tDix et onze.\n");
+    const auto tune = [&](const std::string& out, const Words& more = {}) {
+        Words words{"train", "--init",          first.out,  "--train", corpus,
+                    "--out", scratch.path(out), "--freeze", "encoder"};
+        words.insert(words.end(), more.begin(), more.end());
+        return run_heed(words);
+    };
+    const Outcome tuned = tune("whole", {"--hidden", "8", "--min-count", "5"});
+    CHECK(tuned.status == 0);
+    CHECK_THAT(tuned.err,
+               mentions("lack 25.0% of this corpus's source words and 50.0% of its target words") &&
+                   mentions("--min-count has no effect") && mentions("Frozen: "));
+    const heed::TranslationModel before = heed::load_model(first.out),
+                                 after = heed::load_model(scratch.path("whole"));
+    const auto moved = [&](const std::string& name) {
+        return before.translator->parameter(name).to_vector() !=
+               after.translator->parameter(name).to_vector();
+    };
+    CHECK(after.config.dropout == 0.25);
+    CHECK(moved("decoder.output.bias"));
+    CHECK_FALSE(moved("encoder.embedding.weight"));
+
+    CHECK_THAT(tune("other", {"--hidden", "9"}).err,
+               mentions("--hidden is 9, but the model that --init names has 8"));
+    CHECK_THAT(tune("other", {"--tokenizer", "bpe"}).err, mentions("--tokenizer is bpe"));
+    CHECK_THAT(tune("other", {"--freeze", "attention"}).err, mentions("decoder.attention.key.bias"));
+    CHECK_FALSE(fs::exists(scratch.path("other")));
+
+    REQUIRE(tune("paused", {"--stop-after", "1"}).status == 0);
+    fs::remove_all(first.out);
+    CHECK(run_heed({"train", "--out", scratch.path("paused"), "--resume"}).status == 0);
+    CHECK(contents_of(scratch.path("paused/model.safetensors")) ==
+          contents_of(scratch.path("whole/model.safetensors")));
+}

@@ -296,3 +296,43 @@ TEST_CASE("a bad recipe is refused before any work", "[run]") {
     check("not UTF-8", [](Recipe& recipe) { recipe.model.options["name"] = "caf\xe9"; });
     check("the limit is 2000000000", [](Recipe& recipe) { recipe.model.hidden = max_layer_size; });
 }
+
+TEST_CASE("a run starts from a trained model, and resumes without it", "[run]") {
+    const Scratch scratch;
+    const std::string first = scratch.path("first");
+    const TranslationModel initial = run_in(first, small_recipe()).model;
+
+    Recipe recipe{.training = small_recipe().training, .form = GENERATE(Form::reference, Form::fused)};
+    recipe.initial_model = first;
+    recipe.frozen = {GENERATE("encoder", "decoder"), "decoder.output.bias"};
+    const std::vector<SentencePair> pairs{{"one ten.", "un dix."}, {"two.", "deux."}};
+    const TranslationModel tuned = run_in(scratch.path("whole"), recipe, {}, pairs).model;
+    CHECK(tuned.config.hidden == initial.config.hidden);
+    CHECK(tuned.codecs.target.vocabulary() == initial.codecs.target.vocabulary());
+    for (const auto& [name, tensor] : tuned.translator->parameters()) {
+        const bool frozen = name.starts_with(recipe.frozen[0]) || name == recipe.frozen[1];
+        CHECK((tensor.to_vector() == initial.translator->parameter(name).to_vector()) == frozen);
+        CHECK(tensor.requires_grad());
+    }
+
+    run_in(scratch.path("paused"), recipe, {.stop_after = 1}, pairs);
+    std::filesystem::remove_all(first);
+    Recipe thawed = recipe;
+    thawed.frozen.clear();
+    CHECK_THROWS_WITH(run_in(scratch.path("paused"), thawed, {}, pairs), mentions("is now nothing"));
+    CHECK(weights_of(run_in(scratch.path("paused"), recipe, {}, pairs).model) == weights_of(tuned));
+}
+
+TEST_CASE("a checkpoint that is older than a setting had its default", "[run]") {
+    const Scratch scratch;
+    const std::string folder = scratch.path("run");
+    Recipe recipe = small_recipe();
+    run_in(folder, recipe, {.stop_after = 5});
+    edit_safetensors(folder + "/checkpoint.safetensors", [](StoredFile& file) {
+        const std::string setting = R"("--warmup":"0",)";
+        file.metadata["run"].erase(file.metadata["run"].find(setting), setting.size());
+    });
+    recipe.training.warmup = 3;
+    CHECK_THROWS_WITH(run_in(folder, recipe), mentions("--warmup was 0 and is now 3"));
+    CHECK(run_in(folder, small_recipe()).finished);
+}

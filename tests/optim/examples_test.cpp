@@ -24,6 +24,22 @@ struct RMSProp : Optimizer {
 };
 // [/own]
 
+// [whole]
+// The layer-wise rule of LARS and LAMB: each parameter moves by the same share of its own length.
+struct Layerwise : Optimizer {
+    Layerwise(std::vector<NamedTensor> parameters, double rate)
+        : Optimizer(std::move(parameters), rate, {}) {}
+
+    bool needs_whole_tensors() const override { return true; }
+
+    void update(const Block& block) const override {
+        const Tensor &w = block.weight, &g = block.gradient;
+        const double trust = block.name().ends_with("bias") ? 1 : sqrt(sum(w * w) / sum(g * g)).item();
+        w.assign(w - rate() * trust * g);
+    }
+};
+// [/whole]
+
 }  // namespace
 
 TEST_CASE("example: fitting a line") {
@@ -58,4 +74,23 @@ TEST_CASE("example: fitting a line") {
         // [/sharded]
     }
     CHECK(distance(w, doubles({1, 2})) < 0.02);
+}
+
+TEST_CASE("example: an optimizer that takes norms gets whole tensors, by name") {
+    const Tensor weight = Tensor::ones({3, block_size}).with_grad(), bias = Tensor::ones({2}).with_grad();
+    Layerwise optimizer({{"layer.weight", weight}, {"layer.bias", bias}}, 0.1);
+    const Tensor loss = 5 * sum(weight[0]) + 5 * sum(bias);  // two of the three pieces get no gradient
+    SECTION("step") {
+        loss.backward();
+        optimizer.step();
+    }
+    SECTION("sharded_step") {
+        std::vector<GradientTable> shards(2);
+        shards[1].backward(loss);
+        sharded_step(optimizer, shards, /*max_norm=*/0, /*threads=*/2);
+    }
+    CHECK(weight.at({0, 0}) == Approx(1 - 0.1 * std::sqrt(3)));
+    CHECK(weight.at({2, 0}) == 1);
+    CHECK(bias.at({0}) == Approx(0.5));
+    CHECK(optimizer.block(0, block_size, Tensor::ones({4})).parameter_shape() == weight.shape());
 }

@@ -10,6 +10,7 @@
 #include "optim/sharded_step.hpp"
 #include "tests/catch.hpp"
 #include "tests/tensors.hpp"
+#include "tests/warnings.hpp"
 
 using namespace heed;
 
@@ -167,4 +168,31 @@ TEST_CASE("a wrong option or parameter is named") {
     CHECK_THROWS_WITH(SGD(Parameters{}), mentions("no parameters"));
     CHECK_THROWS_WITH(clip_gradient_norm({{"w", w}}, -1), mentions("the largest norm is -1"));
     CHECK_THROWS_WITH(warm_hold_decay(1, 0), mentions("total_steps is 0"));
+}
+
+TEST_CASE("a norm of one piece of a parameter draws a warning, once") {
+    struct Normalised : Optimizer {
+        using Optimizer::Optimizer;
+        void update(const Block& block) const override {
+            block.weight.assign(block.weight / sum(block.weight));
+        }
+    };
+    const auto warnings_for = [](Index size) {
+        Normalised optimizer({{"w", Tensor::ones({size}).with_grad()}}, 1, {});
+        return warnings_of([&] { optimizer.step(); });
+    };
+    CHECK(warnings_for(block_size).empty());
+    CHECK_THAT(warnings_for(block_size + 1), mentions("needs_whole_tensors"));
+    CHECK(warnings_for(block_size + 1).empty());
+}
+
+TEST_CASE("step() leaves a frozen parameter alone, and clipping does not count it") {
+    const Tensor frozen = Tensor::ones({1}).with_grad(), free = Tensor::ones({1}).with_grad();
+    Adam adam({{"frozen", frozen}, {"free", free}}, {.weight_decay = 1});
+    (frozen * free).backward();
+    frozen.node()->is_frozen = true;
+    CHECK(gradient_norm(adam.parameters()) == 1);
+    adam.step();
+    CHECK(frozen.item() == 1);
+    CHECK(free.item() < 1);
 }

@@ -22,6 +22,17 @@ for file in "$checkout"/tutorials/template/*; do
 done
 refuses grep -r my-template "$project"
 
+refuses "$copy/run" new other --kind poem
+says "the kinds are"
+refuses "$copy/run" new other --kind
+for kind in classifier language-model; do
+    succeeds "$copy/run" new "$kind" --kind "$kind"
+    says "build/bin/my-$kind train"
+    for file in main.cpp test.cpp; do
+        succeeds diff "$checkout/tutorials/projects/$kind/$file" <(sed "s/my-$kind/project-$kind/g" "$copy/my-projects/$kind/$file")
+    done
+done
+
 echo "// my work" >>"$project/main.cpp"
 refuses "$copy/run" new gated_2
 says "my-projects/gated_2 exists"
@@ -36,6 +47,7 @@ says gated_2/main.cpp
 says libheed_cli.a
 succeeds ninja -C build -t commands test-my-gated_2
 says gated_2/test.cpp
+succeeds ninja -C build -t commands my-classifier test-my-language-model
 succeeds ninja -C build -t commands all
 omits gated_2
 

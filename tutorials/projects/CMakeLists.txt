@@ -1,4 +1,4 @@
-# Every worked project, in one program and one test program.
+# The worked projects on translation, in one program and one test program.
 
 add_library(heed_projects STATIC projects.cpp)
 target_link_libraries(heed_projects PUBLIC heed::heed)
@@ -12,4 +12,22 @@ if(HEED_BUILD_TESTS)
   target_link_libraries(test-projects PRIVATE heed_projects heed_test_main)
   add_test(NAME projects COMMAND test-projects)
   add_test(NAME projects-compare COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/compare_test.sh $<TARGET_FILE:projects>)
+endif()
+
+# The two that `./run new --kind` copies are programs of their own.
+foreach(kind classifier language-model)
+  add_executable(project-${kind} ${kind}/main.cpp)
+  target_link_libraries(project-${kind} PRIVATE heed::cli)
+  heed_build_quickly(project-${kind} heed_standard_headers)
+  if(HEED_BUILD_TESTS)
+    add_executable(test-project-${kind} ${kind}/test.cpp)
+    target_compile_options(test-project-${kind} PRIVATE -O0)
+    target_link_libraries(test-project-${kind} PRIVATE heed::cli heed_test_main)
+    add_test(NAME project-${kind} COMMAND test-project-${kind})
+  endif()
+endforeach()
+
+if(HEED_BUILD_TESTS)
+  add_test(NAME project-kinds COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/kinds_test.sh
+    $<TARGET_FILE:project-classifier> $<TARGET_FILE:project-language-model>)
 endif()

@@ -3,6 +3,7 @@
 //     ./run build my-template
 //     build/bin/my-template check --model my-template
 //     build/bin/my-template train --model my-template --train builtin:train --out runs/my-template
+//     echo 'The cat sleeps.' | build/bin/my-template translate runs/my-template
 //
 // tutorials/projects/README.md shows how to replace the cell, the decoder, the optimizer or the whole model.
 #include "cli/cli.hpp"

@@ -227,9 +227,9 @@ class Handout(SmallBook):
             self.skipTest("a reader has copied a solution over its starter")
         copy = self.scratch / "copy"
         write_handout(ROOT, copy)
-        self.assertEqual(
-            [*copy.rglob("solutions"), *copy.glob(".git"), *copy.glob("*/projects/**/*.?pp")], []
-        )
+        self.assertEqual([*copy.rglob("solutions"), *copy.glob(".git")], [])
+        with_code = {source.parent.name for source in copy.glob("*/projects/**/*.?pp")}
+        self.assertEqual(with_code, {"classifier", "language-model"})  # what `./run new --kind` copies
         self.assertEqual(len(select([], copy / "tutorials")), len(select([])))
         pages = [str(page.relative_to(copy)) for page in copy.rglob("*.md")]
         for check in (["scripts/check_links.py"], ["tutorials/tools/listings.py", "--check"]):

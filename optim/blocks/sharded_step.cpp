@@ -1,6 +1,5 @@
 #include "optim/sharded_step.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -8,44 +7,35 @@
 #include "autograd/kernels/reduce.hpp"
 #include "autograd/kernels/update.hpp"
 #include "autograd/parallel.hpp"
+#include "optim/blocks/blocks.hpp"
 #include "optim/clipping.hpp"
 
 namespace heed {
 namespace {
 
-// Where a block lies. Blocks do not depend on the number of threads, so neither does any sum.
-struct Place {
-    std::size_t parameter;
-    Index offset, size;
-
-    Tensor in(const Tensor& whole) const { return whole.view({size}, offset); }
-};
-
-// One parameter's gradient in each shard that reached it; zeros if none did.
+// One parameter's gradient in each shard that reached it; zeros if none did, and nothing if it is frozen.
 std::vector<Tensor> gradients_of(const Tensor& parameter, std::vector<GradientTable>& shards) {
     std::vector<Tensor> found;
     for (GradientTable& shard : shards) {
+        if (!parameter.requires_grad()) shard[parameter] = {};
         if (shard[parameter].defined()) found.push_back(shard[parameter]);
     }
-    if (found.empty())
+    if (found.empty() && parameter.requires_grad())
         found.push_back(shards[0][parameter] = Tensor::zeros(parameter.shape(), parameter.dtype()));
     return found;
 }
 
 }  // namespace
 
-double sharded_step(Optimizer& optimizer, std::vector<GradientTable>& shards, double max_norm, int threads) {
+double sharded_step(Optimizer& optimizer, std::vector<GradientTable>& shards, double max_norm, int threads,
+                    double weight_decay) {
     if (shards.empty()) throw Error("sharded_step: there must be at least one shard");
     std::vector<std::vector<Tensor>> gradients;  // [parameter][shard]
-    std::vector<Place> places;
-    for (const auto& [name, parameter] : optimizer.parameters()) {
-        for (Index offset = 0; offset < parameter.size(); offset += block_size) {
-            places.push_back({gradients.size(), offset, std::min(block_size, parameter.size() - offset)});
-        }
+    for (const auto& [name, parameter] : optimizer.parameters())
         gradients.push_back(gradients_of(parameter, shards));
-    }
 
     // First pass: move every shard's gradient into the first's, and measure the sum.
+    std::vector<detail::Place> places = detail::places_of(optimizer, /*whole_tensors=*/false);
     std::vector<double> squares(places.size());
     parallel_for(std::ssize(places), threads, [&](Index i) {
         const std::vector<Tensor>& parts = gradients[places[i].parameter];
@@ -60,15 +50,18 @@ double sharded_step(Optimizer& optimizer, std::vector<GradientTable>& shards, do
     const double norm = std::sqrt(std::accumulate(squares.begin(), squares.end(), 0.0));
     const double factor = clipping_factor(norm, max_norm);
 
-    // Second pass: clip, update and zero.
+    // Second pass: clip, decay, update and zero.
     const bool usable = std::isfinite(norm);
     if (usable) optimizer.set_steps(optimizer.steps() + 1);
+    if (optimizer.needs_whole_tensors()) places = detail::places_of(optimizer, /*whole_tensors=*/true);
     parallel_for(std::ssize(places), threads, [&](Index i) {
-        const NoGrad no_grad;
-        const Place& place = places[i];
+        const detail::Place& place = places[i];
+        const Tensor& weight = optimizer.parameters()[place.parameter].tensor;
         const Tensor total = place.in(gradients[place.parameter][0]);
         if (factor < 1) kernels::scale(total, factor);
-        if (usable) optimizer.update(optimizer.block(place.parameter, place.offset, total));
+        if (usable && weight_decay > 0 && weight.rank() > 1)
+            kernels::scale(place.in(weight), 1 - optimizer.rate() * weight_decay);
+        if (usable) detail::update_block(optimizer, place, total);
         total.fill(0);
     });
     return norm;

@@ -1,0 +1,11 @@
+// For what is legal, but hardly ever meant.
+#pragma once
+
+#include <string>
+
+namespace heed::detail {
+
+// Prints "warning: MESSAGE" on standard error, the first time that any thread gives this message.
+void warn_once(const std::string& message);
+
+}  // namespace heed::detail

@@ -1,0 +1,60 @@
+#include "cli/fit_flags.hpp"
+
+#include "cli/commands/sitting.hpp"
+#include "cli/output.hpp"
+#include "cli/train_display.hpp"
+#include "viz/text.hpp"
+
+namespace heed::cli {
+
+FitFlags::FitFlags(Command& command, const TrainingOptions& defaults) : options{.training = defaults} {
+    options.description.model = command.name().substr(0, command.name().find(' '));
+    declare(command, options.valid_every);
+    detail::add_training(command, options.training, options.average);
+}
+
+int FitFlags::fit(Module& model, const Objective& training, const Objective& validation,
+                  const std::map<std::string, std::string>& metadata) const {
+    const RunFolder folder(out, if_exists());
+    Profile times;
+    detail::RunDisplay display;
+    bool started = false;
+
+    FitOptions all = options;
+    all.validation = validation;
+    all.folder = &folder;
+    all.metadata.insert(metadata.begin(), metadata.end());
+    all.checkpoint_every = checkpoint_every;
+    all.stop_after = stop_after;
+    all.stop = detail::PauseOnSignals::requested();
+    if (profile) all.profile = &times;
+    all.on_start = [&](const RunDescription& run, int shards, Index steps_done) {
+        started = true;
+        note(fmt::format("Examples: {} for training, {} for validation. Parameters: {}",
+                         with_commas(run.training_pairs), with_commas(run.validation_pairs),
+                         with_commas(run.parameters)));
+        display.start(run, shards, options.training.threads, steps_done);
+        if (options.on_start) options.on_start(run, shards, steps_done);
+    };
+    all.on_step = [&](Index step, const StepReport& report) {
+        display.step(step, report);
+        if (options.on_step) options.on_step(step, report);
+    };
+    all.on_validation = [&](const LogPoint& point, bool best) {
+        display.bar.message(fmt::format("Step {}: validation loss {:.3f}{}", point.step, point.loss,
+                                        best ? " (best so far)" : ""));
+        if (options.on_validation) options.on_validation(point, best);
+    };
+
+    const detail::PauseOnSignals signals;
+    FitResult result;
+    detail::reassuring(folder, started, [&] { result = heed::fit(model, training, all); });
+    display.bar.finish();
+    if (profile) fmt::print("{}", to_string(times));
+    if (!result.finished)
+        return signals.report_pause(result.steps_done, "To continue, give the same command with --resume");
+    display.finish(result.best, result.seconds, folder.path());
+    return 0;
+}
+
+}  // namespace heed::cli

@@ -1,0 +1,34 @@
+// One sitting of a training command: the signals that pause it, and its last words.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "models/fit.hpp"
+
+namespace heed::detail {
+
+// While it exists, a signal that would end the process asks the run to save and pause.
+class PauseOnSignals {
+public:
+    PauseOnSignals();
+    PauseOnSignals(const PauseOnSignals&) = delete;
+    PauseOnSignals& operator=(const PauseOnSignals&) = delete;
+    ~PauseOnSignals();
+
+    static const std::atomic<bool>* requested();
+
+    // Says how to go on, and returns the command's exit status.
+    int report_pause(Index steps_done, const std::string& how_to_resume) const;
+
+private:
+    using Handler = void (*)(int);
+    std::map<int, Handler> previous_;
+};
+
+// Calls `run`. An error that comes once `started` is set also says what is left in the folder.
+void reassuring(const RunFolder& folder, const bool& started, const std::function<void()>& run);
+
+}  // namespace heed::detail

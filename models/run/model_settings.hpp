@@ -1,0 +1,42 @@
+// The one list of a ModelConfig's settings. Their limits, the model file's config, what a resumed run
+// compares and the command line's flags all come from it.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "models/translator.hpp"
+
+namespace heed::detail {
+
+struct ModelSetting {
+    std::string key;    // in a model file
+    std::string usage;  // on the command line
+    std::string help;
+    bool required = false;  // a model file without one that is not has ModelConfig's default
+
+    std::string flag() const { return usage.substr(0, usage.find(' ')); }
+};
+
+// Calls visit(setting, field) for each. An Index is a size, from 1 to max_layer_size; a double is a share,
+// from 0 to below 1. A new setting must not be required, and its default must give the models that there were
+// before it.
+template <typename Config, typename Visit>
+void for_each_setting(Config& config, const Visit& visit) {
+    using S = ModelSetting;
+    visit(S{"model", "--model NAME", "The kind of model", true}, config.model);
+    visit(S{"embedding", "--embedding N", "The size of a word's embedding, m", true}, config.embedding);
+    visit(S{"hidden", "--hidden N", "The size of a recurrent state, n", true}, config.hidden);
+    visit(S{"maxout", "--maxout N", "The size of the maxout layer, l", true}, config.maxout);
+    visit(S{"alignment", "--alignment N", "The size of the attention's hidden layer, n'", true},
+          config.alignment);
+    visit(S{"dropout", "--dropout P", "The share of units dropped"}, config.dropout);
+    visit(S{"tie_embeddings", "--tie-embeddings", "Use the target embedding as the output matrix"},
+          config.tie_embeddings);
+    visit(S{"options", "--option NAME=VALUE", "A setting for a model of your own"}, config.options);
+}
+
+// {"--hidden", "128"}, and so on.
+std::map<std::string, std::string> texts_by_flag(const ModelConfig& config);
+
+}  // namespace heed::detail

@@ -1,0 +1,53 @@
+#include "data/labelled.hpp"
+
+#include "data/characters.hpp"
+#include "tests/catch.hpp"
+#include "tests/scratch.hpp"
+
+using namespace heed;
+
+TEST_CASE("labelled sentences are the same however the table is laid out") {
+    const std::string table =
+        GENERATE("A fine film.\tgood\nDull.\tnot good\nI loved it.\tgood\n",
+                 "text,label\r\nA fine film.,Good\r\n\r\nDull.,Not  Good\r\nI loved it.,GOOD\r\n",
+                 "My reviews\nSentiment;Review text\ngood;A fine film.\nnot good;Dull.\ngood;I loved it.\n",
+                 "id,sentence,class\n1,A fine film.,good\n2,Dull.,not good\n3,I loved it.,good\n");
+    CAPTURE(table);
+    const Scratch scratch;
+    const Corpus corpus = read_labelled(scratch.write("reviews.csv", table));
+    CHECK(corpus.pairs == std::vector<SentencePair>{
+                              {"A fine film.", "good"}, {"Dull.", "not_good"}, {"I loved it.", "good"}});
+    CHECK(learn_label_codecs(corpus.pairs).target.encode("not_good") == Sentence{reserved_ids + 1});
+}
+
+TEST_CASE("labels may be numbers, and a table without labels is refused") {
+    const Scratch scratch;
+    const Corpus corpus =
+        read_labelled(scratch.write("a.tsv", "sentence\tlabel\nfine\t1\ndull\t-1\nso so\t-1\n"));
+    CHECK(corpus.pairs.size() == 3);
+    CHECK(learn_label_codecs(corpus.pairs).target.encode("-1") == Sentence{reserved_ids});
+    CHECK_THROWS_WITH(read_labelled(scratch.write("b.tsv", "The old cat.\tLe chat.\nThe dog.\tLe chien.\n")),
+                      mentions("b.tsv: its 2 rows have 2 different labels"));
+}
+
+TEST_CASE("the built-in labels tell swapped words from the original") {
+    const Corpus original = read_corpus({"builtin:valid"}), labelled = read_labelled("builtin:valid");
+    double swapped = 0;
+    for (std::size_t i = 0; i < labelled.pairs.size(); ++i) {
+        const bool differs = labelled.pairs[i].source != original.pairs[i].source;
+        REQUIRE(labelled.pairs[i].target == (differs ? "swapped" : "in_order"));
+        swapped += differs;
+    }
+    CHECK(swapped / labelled.pairs.size() == Approx(0.5).margin(0.1));
+}
+
+TEST_CASE("a text is read whole, and cut into windows that overlap by one") {
+    const Scratch scratch;
+    const std::string line(200'000, 'c');  // longer than a corpus's lines may be
+    CHECK(read_text({scratch.write("a", "a\r\n\r\nb"), scratch.write("c", line)}) ==
+          "a\n\nb\n" + line + "\n");
+    const Tensor windows = cut_into_windows({0, 1, 2, 3, 4, 5}, 3);
+    CHECK(windows.shape() == Shape{2, 3});
+    CHECK(windows.to_vector() == std::vector<double>{0, 1, 2, 2, 3, 4});
+    CHECK_THROWS_WITH(cut_into_windows({0, 1}, 3), mentions("2 tokens, too few"));
+}

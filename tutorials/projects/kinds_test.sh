@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# The classifier and the language model, whose programs are the arguments: each trains, pauses, resumes and is used.
+# shellcheck source=tests/scripts/common.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../../tests/scripts/common.sh"
+classifier=$1 language_model=$2
+
+# resumes_exactly RUN COMMAND...
+resumes_exactly() {
+    succeeds "${@:2}" --out "$1"
+    says "the best model"
+    succeeds "${@:2}" --out "$1-paused" --stop-after 7
+    says "Paused after step 7"
+    refuses "${@:2}" --out "$1-paused" --resume --seed 2
+    says "--seed was 1 and is now 2"
+    succeeds "${@:2}" --out "$1-paused" --resume --threads 1
+    succeeds cmp "$1/model.safetensors" "$1-paused/model.safetensors"
+}
+
+echo "label,text" >moods.csv
+for thing in film book song play meal room view trip game talk; do
+    for adverb in very quite so; do
+        printf '%s\n' "Good,a $adverb fine $thing" "not good,a $adverb dull $thing" >>moods.csv
+    done
+done
+resumes_exactly moods "$classifier" train moods.csv --epochs 8 --batch-size 16 --shards 2
+output=$("$classifier" classify moods <<<$'a fine trip\na dull one' | cut -f 1 | tr '\n' ' ')
+says "good not_good "
+
+for _ in $(seq 60); do echo "Größe zählt, said the cat."; done >text.txt
+resumes_exactly text "$language_model" train text.txt --epochs 10 --batch-size 8 --shards 2
+succeeds "$language_model" sample text --prompt "Größe z" --length 20 --temperature 0.01
+says "Größe zählt, said the cat."
+refuses "$language_model" sample text --prompt "Quoi"
+says "Q"
+
+# Other text of the same length and alphabet, and another program's model, are refused.
+sed 's/cat/act/' text.txt >other.txt
+refuses "$language_model" train other.txt --epochs 10 --batch-size 8 --out text --resume
+says "the training data was"
+refuses "$language_model" sample moods
+says "no alphabet"

@@ -1,0 +1,23 @@
+// ./run build test-project-language-model && build/bin/test-project-language-model
+#define TESTING
+#include "main.cpp"
+#include "models/check_module.hpp"
+#include "tests/catch.hpp"
+
+TEST_CASE("the language model passes every check") {
+    const auto make = [](const Scope& scope) { return CharacterGRU(scope, /*characters=*/5); };
+    const auto loss = [](const CharacterGRU& model) {
+        return model.loss(reshape(Tensor::ids({0, 1, 2, 3, 4, 0, 2, 2}), {4, 2}));
+    };
+    const CheckReport report = check_module(make, loss);
+    INFO(report);
+    CHECK(report.failed().empty());
+}
+
+TEST_CASE("each id is drawn as often as its probability says") {
+    Random random;
+    std::vector<double> shares(3);
+    for (int i = 0; i < 10'000; ++i) shares[draw({0.7, 0, 0.3}, random)] += 1e-4;
+    CHECK(shares[0] == Approx(0.7).margin(0.02));
+    CHECK(shares[1] == 0);
+}
