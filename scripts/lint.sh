@@ -50,6 +50,7 @@ if [[ ${#markdown[@]} -gt 0 ]]; then
     check links python3 scripts/check_links.py "${markdown[@]}"
     check listings python3 tutorials/tools/listings.py --check "${markdown[@]}"
 fi
+if [[ ${#markdown[@]} -gt 0 || ${#cpp[@]} -gt 0 ]]; then check limits python3 scripts/check_limits.py docs/limits.md; fi
 if [[ ${#python[@]} -gt 0 ]]; then
     check ruff ruff check --quiet "${python[@]}"
     check ruff-format ruff format --quiet --check "${python[@]}"

@@ -13,6 +13,31 @@ says "nn/bad.cpp:2: nn/ may not include viz/plot.hpp"
 says "nn/bad.cpp:3: the path nn/../data/bleu.hpp must start"
 says "nn/bad.cpp:4: only autograd/kernels/"
 
+cat >nn/limits.hpp <<'END'
+constexpr Index max_lines = 10'000'000, max_bytes = Index{32} << 30;  // once, max_lines = 5;
+require_between("the rate", rate, 1e-12, 100);
+END
+cat >docs/limits.md <<'END'
+| What | Limit | Set by |
+|---|---|---|
+| a file | 10,000,000 lines, 32 GiB | [`max_lines`](../nn/limits.hpp), [`max_bytes`](../nn/limits.hpp) |
+| `--rate` | 1e-12 to 100 | [`rate, 1e-12, 100`](../nn/limits.hpp) |
+END
+succeeds python3 "$copy/scripts/check_limits.py" docs/limits.md
+cat >>docs/limits.md <<'END'
+| a wrong figure | 100,000,000 lines | [`max_lines`](../nn/limits.hpp) |
+| a wrong unit | 32 MiB | [`max_bytes`](../nn/limits.hpp) |
+| a renamed constant | 5 | [`lines`](../nn/limits.hpp) |
+| changed code | 1e-12 to 10 | [`rate, 1e-12, 10`](../nn/limits.hpp) |
+| no constant | 7 | [limits.hpp](../nn/limits.hpp) |
+END
+refuses python3 "$copy/scripts/check_limits.py" docs/limits.md
+says "limits.md:5: the page says 100,000,000 lines, but the code says 10,000,000"
+says "limits.md:6: the page says 32 MiB"
+says "limits.md:7: limits.hpp must define the constant lines"
+says "limits.md:8: limits.hpp does not contain"
+says "limits.md:9: link to the limit's constant"
+
 cat >docs/good.md <<'END'
 # What's `new`?
 [here](#whats-new), [code](../nn/good.cpp#L1), [away](https://example.org/none), `f[0](x)`, $a[i](x)$
