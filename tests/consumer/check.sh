@@ -46,7 +46,6 @@ fetched() {
 }
 
 packaged() {
-    # With the flags of CI's main build, a compiler cache leaves only the kernels to compile.
     cmake -S "$root" -B packaged --preset package --log-level=WARNING -DHEED_WARNINGS_AS_ERRORS=ON
     cmake --build packaged --parallel "$(job_count)" --target package
     tar -xzf packaged/heed-*.tar.gz
