@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The project's own two lint checks find what they are for, and nothing else.
+# The project's own checks find what they are for, and nothing else.
 # shellcheck source=tests/scripts/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 
@@ -56,3 +56,12 @@ refuses python3 "$copy/scripts/check_links.py" docs/bad.md
 says "docs/bad.md:4: there is no gone.md"
 says "docs/bad.md:4: there is no gone.svg"
 says "good.md has no heading #old"
+
+old_shell() { python3 "$copy/scripts/check_old_shell.py" "$@"; }
+succeeds old_shell "$copy/run"
+# shellcheck disable=SC2016  # these are texts to search
+for line in 'map''file x' 'local -''A x' 'echo $''{x,,}' 'sed -''i s/a/b/ x' 'x=(''); echo "${x[@]}"'; do
+    echo "$line" >new.sh  # the quotes keep this very file from matching
+    refuses old_shell new.sh
+    says new.sh:1
+done
