@@ -20,7 +20,7 @@ struct GradientCheckOptions {
 };
 
 // The element on which the two gradients differ most.
-struct GradientCheck {
+struct [[nodiscard]] GradientCheck {
     bool passed = true;
     std::string name;             // a parameter's name, or "input 0", "input 1", ...
     std::vector<Index> position;  // in that tensor

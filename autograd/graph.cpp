@@ -6,6 +6,8 @@
 
 #include "autograd/kernels/elementwise.hpp"
 #include "autograd/kernels/reduce.hpp"
+#include "autograd/runtime/changes.hpp"
+#include "autograd/runtime/warning.hpp"
 
 namespace heed {
 
@@ -28,6 +30,7 @@ NodePointer make_node(std::string_view name, const Tensor& result) {
     node->name = name;
     node->shape = result.shape();
     node->dtype = result.dtype();
+    node->time = detail::time_of_record();
     return node;
 }
 
@@ -59,6 +62,25 @@ std::vector<NodePointer> topological_order(const NodePointer& root) {
     return order;
 }
 
+// Throws if the step reads a value that was changed after the node was recorded, and before backward() began.
+void run_backward(const Node& node, const Tensor& grad, Gradients& to, detail::Time began) {
+    const detail::BackwardStep step(node.name, node.time, began);
+    node.backward(grad, to);
+}
+
+void warn_of_cuts(std::string_view name, const std::vector<Tensor>& inputs) {
+    for (const Tensor& input : inputs) {
+        if (!input.was_cut_from_graph()) continue;
+        detail::warn_once(
+            "an operation was given the result of view() or clone(), which leave the graph, so the layers "
+            "before it "
+            "get no gradient that way. To keep them learning, use reshape(x, shape), or x itself. If the cut "
+            "is "
+            "meant, call detach() first",
+            fmt::format(" (the operation is '{}', on {})", name, to_string(input.shape())));
+    }
+}
+
 // The chain rule. In reverse topological order, a node's gradient is complete before it is passed on.
 // `kept` says where the gradients that outlive this call are summed.
 void backpropagate(const Tensor& loss, const std::function<Tensor&(const NodePointer&)>& kept) {
@@ -79,6 +101,7 @@ void backpropagate(const Tensor& loss, const std::function<Tensor&(const NodePoi
         return Gradient(operation, *node, node->is_leaf ? kept(node) : passing[node.get()]);
     };
 
+    const detail::Time began = detail::time_of_record();
     const NoGrad no_grad;
     gradient_of(loss.node(), "backward") += Tensor::ones(loss.shape(), loss.dtype());  // d(loss)/d(loss)
     for (; !order.empty(); order.pop_back()) {
@@ -92,7 +115,7 @@ void backpropagate(const Tensor& loss, const std::function<Tensor&(const NodePoi
             Gradients to;
             for (const NodePointer& input : node->inputs) to.push_back(gradient_of(input, node->name));
             const Unobserved pause;
-            node->backward(grad, to);
+            run_backward(*node, grad, to, began);
             if (pause.observer != nullptr) pause.observer->after_backward(node->name, grad, to);
         }
         node->backward = nullptr;
@@ -103,6 +126,7 @@ void backpropagate(const Tensor& loss, const std::function<Tensor&(const NodePoi
 }  // namespace
 
 Tensor record(std::string_view name, Tensor result, const std::vector<Tensor>& inputs, Backward backward) {
+    if (recording) warn_of_cuts(name, inputs);
     NodePointer node;
     const auto requires_grad = [](const Tensor& input) { return input.requires_grad(); };
     if (recording && result.dtype() != DType::int32 &&
@@ -134,12 +158,14 @@ void Gradient::operator+=(Tensor contribution) {
     } else {
         // Addition hands one tensor to both of its inputs, so only an unshared one may become a sum.
         *sum_ = contribution.is_sole_owner() ? contribution.detach() : contribution.clone();
+        sum_->expect_changes();
     }
 }
 
 Tensor Gradient::buffer() {
     if (!needed()) throw Error("Gradient::buffer: this input is a constant; ask needed() first");
     if (!sum_->defined()) *sum_ = Tensor::zeros(input_->shape, input_->dtype);
+    sum_->expect_changes();
     return *sum_;
 }
 

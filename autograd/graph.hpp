@@ -54,7 +54,7 @@ Tensor record(std::string_view name, Tensor result, const std::vector<Tensor>& i
 // While one exists, this thread records nothing: `const NoGrad no_grad;`
 class NoGrad {
 public:
-    NoGrad();
+    [[nodiscard]] NoGrad();
     NoGrad(const NoGrad&) = delete;
     NoGrad& operator=(const NoGrad&) = delete;
     ~NoGrad();
@@ -106,6 +106,7 @@ struct Node {
     DType dtype = DType::float32;
     std::vector<std::shared_ptr<Node>> inputs;  // null for a constant
     Backward backward;                          // emptied by its one use, to free what it captured
+    std::uint64_t time = 0;                     // when it was recorded, to tell later changes by
     bool is_leaf = false;
     bool is_frozen = false;  // a leaf that counts as a constant for now
     bool keeps_grad = false;

@@ -21,7 +21,7 @@ using Profile = std::map<std::string, OperationTime, std::less<>>;
 // so it is charged with the time since the one before it ended.
 class Profiler : public Observer {
 public:
-    explicit Profiler(Profile& profile) : profile_(profile) {}
+    [[nodiscard]] explicit Profiler(Profile& profile) : profile_(profile) {}
 
     void after_forward(std::string_view name, Tensor& result, const std::vector<Tensor>& inputs) override;
     void after_backward(std::string_view name, const Tensor& grad, Gradients& to) override;

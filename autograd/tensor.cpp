@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "autograd/graph.hpp"
 #include "autograd/kernels/elementwise.hpp"
 #include "autograd/runtime/pool.hpp"
 
@@ -16,13 +17,15 @@ Tensor Tensor::empty(const Shape& shape, DType dtype) {
     tensor.shape_ = shape;
     tensor.size_ = element_count(shape);
     tensor.dtype_ = dtype;
-    tensor.data_ = detail::allocate(tensor.size_ * bytes_per_element(dtype));
+    const auto storage = std::make_shared<detail::Storage>(tensor.size_ * bytes_per_element(dtype));
+    tensor.data_ = {storage, storage->start()};
+    tensor.storage_ = storage.get();
     return tensor;
 }
 
 Tensor Tensor::full(const Shape& shape, double value, DType dtype) {
     Tensor tensor = empty(shape, dtype);
-    tensor.fill(value);
+    kernels::fill(tensor, value);
     return tensor;
 }
 
@@ -65,20 +68,23 @@ double Tensor::at(const std::vector<Index>& position) const { return view({}, of
 
 std::vector<double> Tensor::to_vector() const {
     const Tensor wide = empty(shape_, DType::float64);
-    wide.assign(*this);
+    kernels::convert(wide, *this);
     return {wide.values<double>().begin(), wide.values<double>().end()};
 }
 
 std::span<std::byte> Tensor::bytes() const {
     require_dtype(dtype_);
-    return {data_.get(), static_cast<std::size_t>(size_ * bytes_per_element(dtype_))};
+    const std::span<std::byte> all(data_.get(), size_ * bytes_per_element(dtype_));
+    storage_->changes.check(all);
+    return all;
 }
 
 Tensor Tensor::detach() const { return with_node(nullptr); }
 
 Tensor Tensor::clone() const {
     Tensor copy = empty(shape_, dtype_);
-    copy.assign(*this);
+    kernels::convert(copy, *this);
+    copy.was_cut_ = requires_grad() && !node_->is_leaf && !NoGrad::active();  // copying a parameter is usual
     return copy;
 }
 
@@ -92,15 +98,21 @@ Tensor Tensor::view(const Shape& shape, Index offset) const {
     }
     part.dtype_ = dtype_;
     part.data_ = {data_, data_.get() + offset * bytes_per_element(dtype_)};  // shares ownership of the block
+    part.storage_ = storage_;
+    part.was_cut_ = was_cut_ || (requires_grad() && !NoGrad::active());
     return part;
 }
 
 void Tensor::assign(const Tensor& source) const {
     require_shape("assign", "the source", source.shape_, shape_);
+    note_change();
     kernels::convert(*this, source);
 }
 
-void Tensor::fill(double value) const { kernels::fill(*this, value); }
+void Tensor::fill(double value) const {
+    note_change();
+    kernels::fill(*this, value);
+}
 
 void Tensor::set(const std::vector<Index>& position, double value) const {
     view({}, offset_of(position)).fill(value);
@@ -109,8 +121,17 @@ void Tensor::set(const std::vector<Index>& position, double value) const {
 Tensor Tensor::with_node(std::shared_ptr<detail::Node> node) const {
     Tensor same = *this;
     same.node_ = std::move(node);
+    same.was_cut_ = false;
     return same;
 }
+
+void Tensor::note_change() const {
+    require_dtype(dtype_);
+    const detail::Bytes changed(data_.get(), size_ * bytes_per_element(dtype_));
+    storage_->changes.note(changed, /*is_whole_block=*/changed.size() == storage_->size());
+}
+
+void Tensor::expect_changes() const { storage_->changes.ignore(); }
 
 void Tensor::require_dtype(DType wanted) const {
     if (!defined()) throw Error("a tensor was used before it was given a value");

@@ -24,11 +24,12 @@ inline Index bytes_per_element(DType dtype) { return dtype == DType::float64 ? 8
 
 namespace detail {
 struct Node;
-}
+class Storage;
+}  // namespace detail
 
 // Elements are contiguous and row-major. A copy of a Tensor shares them, as a copy of a pointer does;
 // clone() makes new ones. For the same reason, `const` protects the handle and not the elements.
-class Tensor {
+class [[nodiscard]] Tensor {
 public:
     Tensor() = default;  // no tensor at all: defined() is false
 
@@ -62,17 +63,17 @@ public:
         require_dtype(std::is_integral_v<T> ? DType::int32
                       : sizeof(T) == 8      ? DType::float64
                                             : DType::float32);
-        return {reinterpret_cast<T*>(data_.get()), static_cast<std::size_t>(size_)};
+        return {reinterpret_cast<T*>(bytes().data()), static_cast<std::size_t>(size_)};
     }
     std::span<std::byte> bytes() const;
 
-    // These make tensors outside any graph.
+    // These make tensors outside any graph, so no gradient passes through them. Inside one, use reshape().
     Tensor detach() const;                                    // the same elements
     Tensor clone() const;                                     // a copy of them
     Tensor view(const Shape& shape, Index offset = 0) const;  // a run of them, under another shape
 
     // These change the elements in place, and are not recorded. Call them on a tensor that a graph uses
-    // only after that graph's backward(), which may need the old values.
+    // only after that graph's backward(), which throws if it needs the old values.
     void assign(const Tensor& source) const;  // from the same shape, of any element type
     void fill(double value) const;
     void set(const std::vector<Index>& position, double value) const;
@@ -92,15 +93,20 @@ public:
     const std::shared_ptr<detail::Node>& node() const { return node_; }
     Tensor with_node(std::shared_ptr<detail::Node> node) const;
     bool is_sole_owner() const { return data_.use_count() == 1; }
+    bool was_cut_from_graph() const { return was_cut_; }  // by clone() or view()
+    void note_change() const;                             // of these elements, in place
+    void expect_changes() const;                          // of a sum of gradients
 
 private:
     void require_dtype(DType wanted) const;
     Index offset_of(const std::vector<Index>& position) const;
 
-    std::shared_ptr<std::byte> data_;
+    std::shared_ptr<std::byte> data_;  // the first element; it keeps `storage_` alive
+    detail::Storage* storage_ = nullptr;
     Shape shape_;
     Index size_ = 0;
     DType dtype_ = DType::float32;
+    bool was_cut_ = false;
     std::shared_ptr<detail::Node> node_;
 };
 

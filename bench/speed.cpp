@@ -83,7 +83,7 @@ json time_sgemm(const Settings& settings) {
     constexpr Index n = 1024, products = 64;
     const Tensor a = Tensor::ones({n, n}), b = Tensor::ones({n, n});
     const double seconds =
-        seconds_for([&] { parallel_for(products, settings.threads, [&](Index) { matmul(a, b); }); });
+        seconds_for([&] { parallel_for(products, settings.threads, [&](Index) { (void)matmul(a, b); }); });
     return {{"flops", 2.0 * n * n * n * products / seconds}};
 }
 

@@ -25,6 +25,10 @@ public:
             const std::map<std::string, std::string>& metadata = {}) const;
 
     FitOptions options;
+
+private:
+    const Command& command_;
+    std::string usual_optimizer_;
 };
 
 }  // namespace heed::cli

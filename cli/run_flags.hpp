@@ -29,4 +29,8 @@ void add_model_settings(cli::Command& command, ModelConfig& config, std::vector<
 void add_training(cli::Command& command, TrainingOptions& training, double& average,
                   const std::optional<std::string>& default_text = {});
 
+// After parsing: gives Adadelta its rate, and warns of flags that have no effect. `usual_optimizer` is the
+// one that the default rate is meant for.
+void reconcile(const cli::Command& command, TrainingOptions& training, const std::string& usual_optimizer);
+
 }  // namespace heed::detail

@@ -36,6 +36,7 @@ public:
     void start(const RunStart& start, bool held_out);
     void step(Index step, const StepReport& report, const TranslationModel& model);
     void validation(const LogPoint& point, bool best);
+    void warning(const std::string& text) { display_.bar.message("warning: " + text); }
     void finish(const RunResult& result, const std::filesystem::path& folder);
 
 private:

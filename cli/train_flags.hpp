@@ -27,7 +27,6 @@ private:
     void declare_model();
     void take_initial_model();
     void check() const;
-    void choose_rate();
 
     Command& command_;
     std::string preset_ = "tiny";

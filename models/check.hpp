@@ -26,7 +26,7 @@ struct CheckResult {
     std::string skipped{};  // why it did not run, if it did not
 };
 
-struct CheckReport {
+struct [[nodiscard]] CheckReport {
     std::vector<CheckResult> results{};
     std::vector<std::string> notes{};  // worth knowing, but no fault
 
@@ -62,6 +62,6 @@ CheckReport check_weights(const Translator& model, const ModelConfig& config,
 
 // Runs `loss` and its backward pass. If the loss or a gradient is NaN or infinite, says which operation
 // was the first to go wrong. Every grad() stays as it is.
-std::optional<Finding> find_nan(const std::function<Tensor()>& loss);
+[[nodiscard]] std::optional<Finding> find_nan(const std::function<Tensor()>& loss);
 
 }  // namespace heed

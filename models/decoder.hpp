@@ -8,8 +8,8 @@
 
 namespace heed {
 
-// The fused forms call start(), embed() and read_out() but replace remember() and predict(), so give the
-// `heed` command --reference to see the effect of an edit here.
+// The fused forms translate with all of these, but train without remember() and predict(). After an edit to
+// those two, `heed train` stops, and asks for --reference.
 class Decoder : public Module {
 public:
     Decoder(const Scope& scope, const ModelConfig& config, Index context_size, const CellFactory& make)

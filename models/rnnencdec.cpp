@@ -1,4 +1,3 @@
-// The reference form: the `heed` command runs it only when given --reference.
 #include "models/rnnencdec.hpp"
 
 namespace heed {

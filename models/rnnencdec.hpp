@@ -1,7 +1,7 @@
 // RNNencdec (Cho et al. 2014): the whole source sentence is squeezed into one vector.
 //
-// This is the reference form. `heed train` and `heed translate` run models/fused/models.cpp in its place, so
-// give them --reference to see the effect of an edit here.
+// This is the reference form. `heed train` runs the fused form, whose loss() does not call step(). After an
+// edit here it stops, and asks for --reference.
 #pragma once
 
 #include "models/decoder.hpp"

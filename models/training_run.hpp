@@ -47,6 +47,7 @@ struct RunOptions {
     std::function<void(const LogPoint&, bool best)> on_validation{};
     // After each step and before its validation. `model` is in evaluation mode, ready to translate samples.
     std::function<void(Index step, const StepReport&, const TranslationModel& model)> on_step{};
+    std::function<void(const std::string&)> on_warning{};  // if not set, warnings go to standard error
 };
 
 struct RunResult {

@@ -32,7 +32,7 @@ void validate(const ModelConfig& config);
 
 // Everything that passes from one decoding step to the next, for a batch of sentences or hypotheses.
 // A model leaves undefined what it does not use.
-struct DecoderState {
+struct [[nodiscard]] DecoderState {
     Memory memory{};     // from the encoder; each tensor is [source, batch, ...]
     State hidden{};      // s
     Tensor context{};    // c: [batch, features]
@@ -40,7 +40,7 @@ struct DecoderState {
     Index position = 0;  // steps taken
 };
 
-struct Step {
+struct [[nodiscard]] Step {
     Tensor scores;       // of the next word, before the softmax: [batch, target words]
     DecoderState state;  // for the next step
     Tensor attention{};  // [source, batch], if the model has any

@@ -11,7 +11,8 @@ BahdanauAttention::BahdanauAttention(const Scope& scope, const AttentionSizes& s
 
 // How well does each source word suit the decoder's state? e_ij = v . tanh(W_a s_{i-1} + U_a h_j + b)
 Attended BahdanauAttention::attend(const Tensor& state, const Memory& memory, const State&) const {
-    require_shape("attention", "the state", state.shape(), {memory.keys.size(1), query.weight.size(1)});
+    require_shape(in_layer("attention"), "the state", state.shape(),
+                  {memory.keys.size(1), query.weight.size(1)});
     const Tensor energies = energy(tanh(query(state) + memory.keys));  // [source, batch, 1]
     return weigh(squeeze(energies, -1), memory);
 }
@@ -25,10 +26,10 @@ Attended weigh(const Tensor& energies, const Memory& memory) {
 }
 
 Memory Attention::prepare(const Tensor& annotations, const Tensor& mask) const {
-    require_shape("attention", "the annotations' shape, [source, batch, features],", annotations.shape(),
-                  {-1, -1, -1});
+    require_shape(in_layer("attention"), "the annotations' shape, [source, batch, features],",
+                  annotations.shape(), {-1, -1, -1});
     const Shape positions{annotations.size(0), annotations.size(1)};
-    if (mask.defined()) require_shape("attention", "the mask", mask.shape(), positions);
+    if (mask.defined()) require_shape(in_layer("attention"), "the mask", mask.shape(), positions);
     return {.annotations = annotations,
             .keys = keys(annotations),
             .mask = mask.defined() ? mask : Tensor::ones(positions, DType::int32)};

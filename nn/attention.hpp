@@ -19,7 +19,7 @@ struct Memory {
     Tensor mask{};         // [source, batch], 0 at padding
 };
 
-struct Attended {
+struct [[nodiscard]] Attended {
     Tensor context;   // c_i: [batch, features]
     Tensor weights;   // a_ij: [source, batch]; each sentence's sum to 1, and are 0 at padding
     State carried{};  // handed to the next step's attend()

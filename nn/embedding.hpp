@@ -12,7 +12,7 @@ public:
 
     // int32 [...] -> [..., size]
     Tensor operator()(const Tensor& ids) const {
-        require_ids("Embedding", ids, weight.size(0));
+        require_ids(in_layer("Embedding"), ids, weight.size(0));
         return gather(weight, ids);
     }
 

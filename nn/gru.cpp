@@ -10,8 +10,8 @@ GRUCell::GRUCell(const Scope& scope, Index inputs, Index hidden)
       bias_ih(scope.parameter("bias_ih", {3 * hidden}, init::fan_in(hidden))) {}
 
 Tensor GRUCell::operator()(const Tensor& x, const Tensor& h) const {
-    require_shape("GRU", "the input", x.shape(), {-1, input_size()});
-    require_shape("GRU", "the state", h.shape(), {x.size(0), hidden_size()});
+    require_shape(in_layer("GRU"), "the input", x.shape(), {-1, input_size()});
+    require_shape(in_layer("GRU"), "the state", h.shape(), {x.size(0), hidden_size()});
     const std::vector<Tensor> Wx =
         chunk(linear(x, weight_ih, bias_ih), 3);                    // W_r x + b_r, W_z x + b_z, W x + b
     const std::vector<Tensor> U = chunk(weight_hh, 3, /*axis=*/0);  // U_r, U_z, U

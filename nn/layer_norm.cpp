@@ -12,7 +12,8 @@ LayerNorm::LayerNorm(const Scope& scope, Index size, double epsilon)
 
 Tensor LayerNorm::operator()(const Tensor& x) const {
     if (x.rank() == 0 || x.size(-1) != weight.size()) {
-        throw Error("LayerNorm: the input is {}; it must be [..., {}]", to_string(x.shape()), weight.size());
+        throw Error("{}: the input is {}; it must be [..., {}]", in_layer("LayerNorm"), to_string(x.shape()),
+                    weight.size());
     }
     const Tensor centred = x - mean(x, -1, /*keep_axis=*/true);
     const Tensor variance = mean(centred * centred, -1, /*keep_axis=*/true);

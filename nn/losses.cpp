@@ -1,7 +1,5 @@
 #include "nn/losses.hpp"
 
-#include <limits>
-
 namespace heed {
 namespace {
 
@@ -37,8 +35,15 @@ Tensor binary_cross_entropy(const Tensor& probabilities, const Tensor& targets, 
     constexpr std::string_view name = "binary_cross_entropy";
     const Tensor p = probabilities_only(name, "a probability", probabilities);
     const Tensor y = probabilities_only(name, "a target", targets_for(name, p, targets));
-    constexpr double tiny = std::numeric_limits<float>::min();  // keeps log(0) finite
-    return reduced(-(y * log(p + tiny) + (1 - y) * log(1 - p + tiny)), reduction);
+
+    // At p = 0 and 1 both the loss and its slope are infinite, so both are cut off, where PyTorch cuts them.
+    const Tensor q = p.detach(), t = y.detach();
+    const Tensor log_p = clamp(log(q), -100, 0), log_not_p = clamp(log(1 - q), -100, 0);
+    const auto backward = [=](const Tensor& grad, Gradients& to) {
+        if (to[0].needed()) to[0] += grad * (q - t) / clamp(q * (1 - q), 1e-12, 1);
+        if (to[1].needed()) to[1] += grad * (log_not_p - log_p);
+    };
+    return reduced(record(name, -(t * log_p + (1 - t) * log_not_p), {p, y}, backward), reduction);
 }
 
 // -log p is softplus(-s), and -log(1 - p) is softplus(s).

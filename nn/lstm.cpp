@@ -20,12 +20,13 @@ LSTMCell::LSTMCell(const Scope& scope, Index inputs, Index hidden)
 
 State LSTMCell::step(const Tensor& x, const State& state) const {
     if (state.size() != 2) {
-        throw Error("LSTM: the state must be 2 tensors, h and c, not {}; start(h) makes one", state.size());
+        throw Error("{}: the state must be 2 tensors, h and c, not {}; start(h) makes one", in_layer("LSTM"),
+                    state.size());
     }
     const Tensor &h = state[0], &c = state[1];
-    require_shape("LSTM", "the input", x.shape(), {-1, input_size()});
-    require_shape("LSTM", "the state h", h.shape(), {x.size(0), hidden_size()});
-    require_shape("LSTM", "the memory c", c.shape(), h.shape());
+    require_shape(in_layer("LSTM"), "the input", x.shape(), {-1, input_size()});
+    require_shape(in_layer("LSTM"), "the state h", h.shape(), {x.size(0), hidden_size()});
+    require_shape(in_layer("LSTM"), "the memory c", c.shape(), h.shape());
     const std::vector<Tensor> a = chunk(linear(x, weight_ih, bias_ih) + linear(h, weight_hh), 4);
 
     const Tensor i = sigmoid(a[0]);  // input: how much of the proposal to add

@@ -119,6 +119,12 @@ void Module::train(bool training) {
     scope_.branch_->visit([=](Scope::Branch& branch) { branch.training = training; });
 }
 
+std::string Module::in_layer(std::string_view operation) const {
+    std::string text = scope_.branch_->prefix;
+    if (!text.empty()) text.replace(text.size() - 1, 1, ": ");
+    return text.append(operation);
+}
+
 bool Module::is_training() const { return scope_.branch_->training; }
 
 }  // namespace heed

@@ -72,6 +72,10 @@ public:
 
     DType dtype() const { return scope_.dtype(); }
 
+protected:
+    // For the start of an error's message: "encoder.forward_gru: GRU".
+    std::string in_layer(std::string_view operation) const;
+
 private:
     Scope scope_;
 };

@@ -20,13 +20,16 @@ Unrolled Cell::unroll(const Tensor& inputs, const UnrollOptions& options) const 
 }
 
 State Cell::first_state(const Tensor& inputs, const UnrollOptions& options) const {
-    require_shape("unroll", "the input, [time, batch, features],", inputs.shape(), {-1, -1, inputs_});
+    require_shape(in_layer("unroll"), "the input, [time, batch, features],", inputs.shape(),
+                  {-1, -1, inputs_});
     const Index length = inputs.size(0), batch = inputs.size(1);
     if (length == 0)
-        throw Error("unroll: the input is {}; it must have at least one step", to_string(inputs.shape()));
-    if (options.mask.defined()) require_shape("unroll", "the mask", options.mask.shape(), {length, batch});
+        throw Error("{}: the input is {}; it must have at least one step", in_layer("unroll"),
+                    to_string(inputs.shape()));
+    if (options.mask.defined())
+        require_shape(in_layer("unroll"), "the mask", options.mask.shape(), {length, batch});
     if (options.initial.empty()) return start(Tensor::zeros({batch, hidden_}, inputs.dtype()));
-    require_shape("unroll", "the initial state", options.initial[0].shape(), {batch, hidden_});
+    require_shape(in_layer("unroll"), "the initial state", options.initial[0].shape(), {batch, hidden_});
     return options.initial;
 }
 

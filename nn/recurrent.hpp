@@ -19,7 +19,7 @@ struct UnrollOptions {
     bool reverse = false;  // read from the last position to the first
 };
 
-struct Unrolled {
+struct [[nodiscard]] Unrolled {
     Tensor outputs;  // [time, batch, hidden], in the order of the inputs
     State last;      // after the last real input that was read
 };
@@ -29,8 +29,8 @@ class Cell : public Module {
 public:
     Cell(const Scope& scope, Index inputs, Index hidden) : Module(scope), inputs_(inputs), hidden_(hidden) {}
 
-    virtual State start(const Tensor& h) const { return {h}; }          // h is [batch, hidden]
-    virtual State step(const Tensor& x, const State& state) const = 0;  // x is [batch, inputs]
+    virtual State start(const Tensor& h) const { return {h}; }                        // h is [batch, hidden]
+    [[nodiscard]] virtual State step(const Tensor& x, const State& state) const = 0;  // x is [batch, inputs]
 
     // `inputs` is [time, batch, inputs].
     virtual Unrolled unroll(const Tensor& inputs, const UnrollOptions& options) const;
@@ -54,7 +54,7 @@ std::unique_ptr<Cell> make_cell(const Scope& scope, Index inputs, Index hidden) 
     return std::make_unique<SomeCell>(scope, inputs, hidden);
 }
 
-struct BothWays {
+struct [[nodiscard]] BothWays {
     Tensor outputs;        // [time, batch, 2 * hidden]: the forward state, then the backward state
     Tensor forward_last;   // [batch, hidden], at the last real position
     Tensor backward_last;  // [batch, hidden], at the first

@@ -34,6 +34,7 @@ void Optimizer::step() {
     for (const detail::Place& place : detail::places_of(*this, needs_whole_tensors())) {
         detail::update_block(*this, place, place.in(parameters_[place.parameter].tensor.grad()));
     }
+    detail::note_step(*this);
 }
 
 Block Optimizer::block(std::size_t parameter, Index offset, const Tensor& gradient) const {

@@ -28,6 +28,7 @@ foreach(chapter IN LISTS chapters)
     set(scratch ${CMAKE_CURRENT_BINARY_DIR}/scratch/${number})
     file(MAKE_DIRECTORY ${scratch})
     add_test(NAME tutorial-${number} COMMAND tutorial-${number} --quick --out . WORKING_DIRECTORY ${scratch})
+    set_tests_properties(tutorial-${number} PROPERTIES FAIL_REGULAR_EXPRESSION "warning: ")
   endif()
 
   # Exercises are not part of the build: tools/workshop.py compiles each alone, so a broken one stops nothing.
@@ -62,6 +63,7 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/projects/CMakeLists.txt)  # a handout has 
 endif()
 
 # What `./run new` copies, and its copies. Those are built only by name, so a broken one fails nothing else.
+add_compile_options(-g)  # so that a debugger can name the line of an error
 add_subdirectory(template)
 file(GLOB own_projects CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/my-projects/*/CMakeLists.txt)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <algorithm>
 
 #include "autograd/kernels/dispatch.hpp"
 #include "autograd/kernels/matrix.hpp"
@@ -24,6 +25,15 @@ Eigen::Map<Array<T>> array(const Tensor& x) {
 template <typename T>
 Eigen::Map<Array<T>> row(const Matrix& matrix, Index i) {
     return array(matrix.row<T>(i), matrix.column_count());
+}
+
+// Adds up part(piece) in double precision, so that a long float32 sum loses little.
+template <typename T, typename Part>
+double sum_in_pieces(T* first, Index count, Part part) {
+    constexpr Index piece = 4096;
+    double total = 0;
+    for (Index i = 0; i < count; i += piece) total += part(array(first + i, std::min(piece, count - i)));
+    return total;
 }
 
 // exp(x - largest), but no less than exp(-40). That is already lost in any sum with 1, and anything smaller

@@ -4,10 +4,11 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <limits>
 #include <mutex>
 
+#include "autograd/kernels/blas_slots.hpp"
+#include "autograd/kernels/elementwise.hpp"
 #include "autograd/kernels/movement.hpp"
 
 namespace heed::kernels::detail {
@@ -71,30 +72,29 @@ void gemm_by_transposes(const Matrix& c, const Matrix& a, const Matrix& weight, 
     c.add(permute(product, {1, 0}));
 }
 
+// Each result is a sum over the inner axis. A very long one is taken in pieces, which are added in float64.
+constexpr Index long_inner = 32'768, inner_piece = 2048;
+
+void gemm_in_pieces(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
+    const Tensor part = Tensor::empty({c.row_count(), c.column_count()}),
+                 total = Tensor::zeros(part.shape(), DType::float64);
+    for (Index k = 0; k < b.row_count(); k += inner_piece) {
+        const Index end = std::min(k + inner_piece, b.row_count());
+        gemm(part, a.columns(k, end), b.rows(k, end), 0);
+        add_into(total, converted(part, DType::float64));
+    }
+    convert(part, total);
+    keep == 0 ? c.assign(part) : c.add(part);
+}
+
 void multiply(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
+    if (b.row_count() > long_inner && c.dtype() == DType::float32) return gemm_in_pieces(c, a, b, keep);
     const Index rows = c.row_count();
     const bool is_wide = rows > 0 && rows <= few_rows && b.row_count() >= 32 && !a.is_transposed();
     if (!is_wide || !skips_copy_when_small()) return gemm(c, a, b, keep);
     if (b.is_transposed() && exceeds_cache(b) && rows >= 16)
         return gemm_by_transposes(c, a, b.transposed(), keep);
     gemm_in_tiles(c, a, b, keep);
-}
-
-// The serial build may hand one buffer to two threads, and both products are then wrong.
-void multiply_in_turn(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
-    static std::mutex turn;
-    static std::once_flag once;
-    std::unique_lock lock(turn, std::try_to_lock);
-    if (!lock) {
-        std::call_once(once, [] {
-            std::fputs(
-                "heed: this OpenBLAS is a serial build, so threads must take turns to multiply. For full "
-                "speed, install a threaded one (Debian and Ubuntu: libopenblas0-pthread).\n",
-                stderr);
-        });
-        lock.lock();
-    }
-    multiply(c, a, b, keep);
 }
 
 // The OpenMP build ignores openblas_set_num_threads, and asks OpenMP, which keeps a number for each thread.
@@ -122,7 +122,7 @@ void blas_multiply(const Matrix& c, const Matrix& a, const Matrix& b, double kee
     // Heed gives each of its own threads a share of the batch; OpenBLAS's threads would only fight them.
     // It comes in three builds, and which one is loaded is known only now.
     static const int build = openblas_get_parallel();
-    if (build == OPENBLAS_SEQUENTIAL) return multiply_in_turn(c, a, b, keep);
+    const auto slot = take_blas_slot();
     if (build == OPENBLAS_OPENMP) return multiply_without_openmp(c, a, b, keep);
     static std::once_flag once;
     std::call_once(once, openblas_set_num_threads, 1);

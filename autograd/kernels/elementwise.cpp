@@ -99,6 +99,13 @@ void fill(const Tensor& x, double value) {
     for_any_type(x.dtype(), [&]<typename T>(T) { std::fill_n(x.values<T>().data(), x.size(), T(value)); });
 }
 
+Tensor converted(const Tensor& x, DType dtype) {
+    if (x.dtype() == dtype) return x;
+    Tensor y = Tensor::empty(x.shape(), dtype);
+    convert(y, x);
+    return y;
+}
+
 void convert(const Tensor& destination, const Tensor& source) {
     for_any_type(destination.dtype(), [&]<typename To>(To) {
         for_any_type(source.dtype(), [&]<typename From>(From) {

@@ -17,6 +17,7 @@ Tensor where(const Tensor& condition, const Tensor& a, const Tensor& b);  // bro
 // In place; both tensors have the same number of elements.
 void fill(const Tensor& x, double value);
 void convert(const Tensor& destination, const Tensor& source);
+Tensor converted(const Tensor& x, DType dtype);  // x itself, if it has that type
 void add_into(const Tensor& destination, const Tensor& source);
 
 // Sets each element to 0 with this probability, and to 1 / (1 - probability) otherwise.

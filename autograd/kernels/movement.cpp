@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "autograd/kernels/dispatch.hpp"
+#include "autograd/kernels/elementwise.hpp"
 #include "autograd/kernels/walk.hpp"
 
 namespace heed::kernels {
@@ -93,6 +94,12 @@ Tensor gather(const Tensor& x, const Tensor& ids, int axis) {
 }
 
 void gather_backward(const Tensor& x_grad, const Tensor& grad, const Tensor& ids, int axis) {
+    if (constexpr Index long_sum = 4096;
+        ids.size() > long_sum && x_grad.dtype() == DType::float32) {  // as in sum_to
+        const Tensor wide = converted(x_grad, DType::float64);
+        gather_backward(wide, converted(grad, DType::float64), ids, axis);
+        return convert(x_grad, wide);
+    }
     for_each_gathered(x_grad, grad, ids, axis, add_back);
 }
 

@@ -1,9 +1,11 @@
 #include "autograd/kernels/reduce.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "autograd/kernels/arrays.hpp"
+#include "autograd/kernels/elementwise.hpp"
 #include "autograd/kernels/walk.hpp"
 
 namespace heed::kernels {
@@ -12,23 +14,14 @@ using namespace detail;
 
 namespace {
 
-// Adds up part(piece) in double precision, so that a long float32 sum loses little.
-template <typename T, typename Part>
-double sum_in_pieces(T* first, Index count, Part part) {
-    constexpr Index piece = 4096;
-    double total = 0;
-    for (Index i = 0; i < count; i += piece) total += part(array(first + i, std::min(piece, count - i)));
-    return total;
-}
-
 // A run of x either folds into one element of the result, or merges with a run of it.
-template <typename T, typename Fold, typename Merge>
+template <typename T, typename Sum = T, typename Fold, typename Merge>
 void reduce(const Tensor& result, const Tensor& x, Fold fold, Merge merge) {
     T* in = x.values<T>().data();
-    T* const out = result.values<T>().data();
+    Sum* const out = result.values<Sum>().data();
     const std::array strides{strides_within(result.shape(), x.shape())};
     walk(x.shape(), strides, [&](Index length, const auto& start, const auto& step) {
-        T* const into = out + start[0];
+        Sum* const into = out + start[0];
         if (step[0] == 0) {
             *into = merge(*into, fold(in, length));
         } else {
@@ -41,14 +34,18 @@ void reduce(const Tensor& result, const Tensor& x, Fold fold, Merge merge) {
 }  // namespace
 
 Tensor sum_to(const Tensor& x, const Shape& shape) {
-    Tensor y = Tensor::zeros(shape, x.dtype());
+    // A float32 total rounds each term to its own last digit, and in a long sum those errors add up.
+    constexpr Index long_sum = 256;
+    const bool widens = x.dtype() == DType::float32 && x.size() > long_sum * element_count(shape);
+    const Tensor y = Tensor::zeros(shape, widens ? DType::float64 : x.dtype());
     for_any_type(x.dtype(), [&]<typename T>(T) {
         const auto fold = [](T* first, Index count) {
-            return T(sum_in_pieces(first, count, [](const auto& piece) { return piece.sum(); }));
+            return sum_in_pieces(first, count, [](const auto& piece) { return piece.sum(); });
         };
-        reduce<T>(y, x, fold, [](T a, T b) { return a + b; });
+        if (widens) return reduce<T, double>(y, x, fold, [](double a, double b) { return a + b; });
+        reduce<T>(y, x, fold, [](T a, auto b) { return a + T(b); });
     });
-    return y;
+    return converted(y, x.dtype());
 }
 
 Tensor max_to(const Tensor& x, const Shape& shape) {
@@ -91,6 +88,8 @@ double sum_of_squares(const Tensor& x) {
     for_float_type(x.dtype(), [&]<typename T>(T) {
         total = sum_in_pieces(x.values<T>().data(), x.size(),
                               [](const auto& piece) { return piece.square().sum(); });
+        if (!std::isinf(total)) return;  // or else perhaps only a square overflowed
+        total = array<T>(x).template cast<double>().square().sum();
     });
     return total;
 }

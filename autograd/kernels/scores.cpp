@@ -12,7 +12,8 @@ using namespace detail;
 double log_sum_exp(std::span<float> scores) {
     const auto x = array(scores.data(), std::ssize(scores));
     const float largest = x.maxCoeff();
-    return largest + std::log(static_cast<double>(exp_below(x, largest).sum()));
+    const auto part = [=](const auto& piece) { return exp_below(piece, largest).sum(); };
+    return largest + std::log(sum_in_pieces(scores.data(), x.size(), part));
 }
 
 // A heap holds the best so far, with the worst of them on top. Most blocks hold nothing better than that

@@ -63,8 +63,7 @@ Tensor operator-(const Tensor& x) { return x * -1; }
 
 Tensor Tensor::to(DType dtype) const {
     if (dtype == dtype_) return *this;
-    const Tensor y = empty(shape_, dtype);
-    y.assign(*this);
+    const Tensor y = kernels::converted(*this, dtype);
     return record("to", y, {*this},
                   [from = dtype_](const Tensor& grad, Gradients& to) { to[0] += grad.to(from); });
 }

@@ -22,6 +22,13 @@ Tensor with_leading_axes(const Tensor& x, Shape leading) {
     return broadcast_to(x, leading);
 }
 
+// For errors: "third: linear", if the weight is the parameter third.weight.
+std::string name_after(const Tensor& weight, const std::string& operation) {
+    const std::size_t dot =
+        weight.node() && weight.node()->is_leaf ? weight.node()->name.rfind('.') : std::string::npos;
+    return dot == std::string::npos ? operation : weight.node()->name.substr(0, dot) + ": " + operation;
+}
+
 // a and b have the same leading axes.
 Tensor batched_product(const Tensor& a, const Tensor& b, Transpose flip) {
     Shape shape = leading_axes(a);
@@ -33,10 +40,11 @@ Tensor batched_product(const Tensor& a, const Tensor& b, Transpose flip) {
     }
     return record("matmul", c, {a, b}, [a, b, flip, count](const Tensor& grad, Gradients& to) {
         for (Index i = 0; i < count; ++i) {
-            const Matrix A = matrix_of(a, i, flip.left), B = matrix_of(b, i, flip.right),
-                         dC = matrix_of(grad, i);
-            if (to[0].needed()) matrix_of(to[0].buffer(), i, flip.left).add_product(dC, B.transposed());
-            if (to[1].needed()) matrix_of(to[1].buffer(), i, flip.right).add_product(A.transposed(), dC);
+            const Matrix dC = matrix_of(grad, i);
+            if (to[0].needed())
+                matrix_of(to[0].buffer(), i, flip.left).add_product(dC, matrix_of(b, i, !flip.right));
+            if (to[1].needed())
+                matrix_of(to[1].buffer(), i, flip.right).add_product(matrix_of(a, i, !flip.left), dC);
         }
     });
 }
@@ -46,8 +54,8 @@ Tensor batched_product(const Tensor& a, const Tensor& b, Transpose flip) {
 Tensor matmul(const Tensor& left, const Tensor& right, Transpose transpose) {
     kernels::require_same_floats("matmul", left, right);
     const auto refuse = [&](const std::string& rule) {
-        return Error("matmul: left is {}{} and right is {}{}; {}", to_string(left.shape()),
-                     transpose.left ? " transposed" : "", to_string(right.shape()),
+        return Error("{}: left is {}{} and right is {}{}; {}", name_after(right, "matmul"),
+                     to_string(left.shape()), transpose.left ? " transposed" : "", to_string(right.shape()),
                      transpose.right ? " transposed" : "", rule);
     };
     if (left.rank() == 0 || right.rank() == 0) throw refuse("a scalar multiplies with *");
@@ -73,17 +81,18 @@ Tensor matmul(const Tensor& left, const Tensor& right, Transpose transpose) {
 }
 
 Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
-    kernels::require_same_floats("linear", x, weight);
-    require_shape("linear", "the weight", weight.shape(), {-1, -1});
+    const std::string name = name_after(weight, "linear");
+    kernels::require_same_floats(name, x, weight);
+    require_shape(name, "the weight", weight.shape(), {-1, -1});
     if (x.rank() == 0 || x.size(-1) != weight.size(1)) {
         throw Error(
-            "linear: the input is {} and the weight is {}; the input's last size must equal the "
+            "{}: the input is {} and the weight is {}; the input's last size must equal the "
             "weight's columns ({})",
-            to_string(x.shape()), to_string(weight.shape()), weight.size(1));
+            name, to_string(x.shape()), to_string(weight.shape()), weight.size(1));
     }
     if (bias.defined()) {
-        kernels::require_same_floats("linear", x, bias);
-        require_shape("linear", "the bias", bias.shape(), {weight.size(0)});
+        kernels::require_same_floats(name, x, bias);
+        require_shape(name, "the bias", bias.shape(), {weight.size(0)});
     }
     const Tensor y = Tensor::empty(with_size(x.shape(), -1, weight.size(0)), x.dtype());
     Matrix(y).set_affine(x, weight, bias);

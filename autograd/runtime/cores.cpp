@@ -1,11 +1,14 @@
 #include "autograd/runtime/cores.hpp"
 
 #include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <thread>
+#include <vector>
 
 #include "autograd/parallel.hpp"
 
@@ -22,22 +25,50 @@ int quota_of(const std::filesystem::path& group) {
     return static_cast<int>(std::min<double>(std::ceil(quota / period), max_threads));
 }
 
-}  // namespace
-
-int detail::quota_in_cores(const std::filesystem::path& root) {
-    int cores = max_threads;
+// The folders of this process's control groups for one controller, and of their parents.
+std::vector<std::filesystem::path> groups_for(const std::string& controller,
+                                              const std::filesystem::path& root) {
+    std::vector<std::filesystem::path> folders;
     std::ifstream groups(root / "proc/self/cgroup");  // lines such as "0::/a/b" or "4:cpu,cpuacct:/a/b"
     std::string id, controllers, name;
     while (std::getline(groups, id, ':') && std::getline(groups, controllers, ':') &&
            std::getline(groups, name)) {
-        if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
-        std::filesystem::path group = root / "sys/fs/cgroup" / controllers;
+        if (!controllers.empty() &&
+            ("," + controllers + ",").find("," + controller + ",") == std::string::npos)
+            continue;
+        folders.push_back(root / "sys/fs/cgroup" / controllers);
+        for (const auto& part : std::filesystem::path(name).relative_path())
+            folders.push_back(folders.back() / part);
+    }
+    return folders;
+}
+
+}  // namespace
+
+int detail::quota_in_cores(const std::filesystem::path& root) {
+    int cores = max_threads;
+    for (const std::filesystem::path& group : groups_for("cpu", root))
         cores = std::min(cores, quota_of(group));
-        for (const auto& part : std::filesystem::path(name).relative_path()) {
-            cores = std::min(cores, quota_of(group /= part));
+    return cores;
+}
+
+double detail::memory_quota(const std::filesystem::path& root) {
+    double least = INFINITY;
+    for (const std::filesystem::path& group : groups_for("memory", root)) {
+        for (const char* file : {"memory.max", "memory.limit_in_bytes"}) {  // versions 2 and 1
+            if (double bytes = 0; std::ifstream(group / file) >> bytes) least = std::min(least, bytes);
         }
     }
-    return cores;
+    return least;
+}
+
+double detail::available_memory() {
+    rlimit space{};
+    getrlimit(RLIMIT_AS, &space);
+    const double machine =
+        static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+    return std::min(
+        {machine > 0 ? machine : INFINITY, memory_quota("/"), static_cast<double>(space.rlim_cur)});
 }
 
 int available_cores() {

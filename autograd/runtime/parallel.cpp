@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "autograd/error.hpp"
+#include "autograd/kernels/blas_slots.hpp"
 
 namespace heed {
 namespace {
@@ -110,6 +111,7 @@ void parallel_for(Index count, int threads, const std::function<void(Index)>& jo
         for (Index i = 0; i < count; ++i) job(i);
         return;
     }
+    kernels::detail::prepare_blas();
     static Workers* const workers = new Workers;  // never destroyed: its threads sleep until the process ends
     Loop loop(count, job);
     workers->run(loop, static_cast<int>(used) - 1);

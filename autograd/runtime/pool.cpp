@@ -21,6 +21,11 @@ constexpr std::size_t smallest_pooled = std::size_t{64} << 10;  // malloc is goo
 
 constexpr std::size_t spare_bytes = std::size_t{48} << 20;
 
+Pool& shared_pool() {
+    static Pool* const pool = new Pool;  // never destroyed: a global tensor may be freed after main
+    return *pool;
+}
+
 }  // namespace
 
 Pool::~Pool() {
@@ -72,14 +77,17 @@ void Pool::release_largest() {
     held_ -= block.key();
 }
 
-std::shared_ptr<std::byte> allocate(std::size_t bytes) {
-    if (bytes < smallest_pooled) {
-        return {static_cast<std::byte*>(::operator new(bytes, alignment)),
-                [](std::byte* start) { ::operator delete(start, alignment); }};
+Storage::Storage(std::size_t bytes)
+    : size_(bytes),
+      block_(bytes < smallest_pooled ? Pool::Block{::operator new(bytes, alignment), bytes}
+                                     : shared_pool().take(bytes)) {}
+
+Storage::~Storage() {
+    if (size_ < smallest_pooled) {
+        ::operator delete(block_.start, alignment);
+    } else {
+        shared_pool().give_back(block_);
     }
-    static Pool* const pool = new Pool;  // never destroyed: a global tensor may be freed after main
-    const Pool::Block block = pool->take(bytes);
-    return {static_cast<std::byte*>(block.start), [block](std::byte*) { pool->give_back(block); }};
 }
 
 }  // namespace heed::detail

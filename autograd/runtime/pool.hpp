@@ -4,15 +4,13 @@
 
 #include <cstddef>
 #include <map>
-#include <memory>
 #include <mutex>
+
+#include "autograd/runtime/changes.hpp"
 
 namespace heed::detail {
 
-// Aligned to 64 bytes, so that a vectorised sum does not depend on where its block happens to lie.
-std::shared_ptr<std::byte> allocate(std::size_t bytes);
-
-// Where allocate() gets its large blocks. Any thread may use it.
+// Where a Storage gets its large blocks. Any thread may use it.
 class Pool {
 public:
     struct Block {
@@ -32,6 +30,25 @@ private:
     mutable std::mutex mutex_;
     std::multimap<std::size_t, void*> idle_;  // by size
     std::size_t used_ = 0, held_ = 0, peak_ = 0;
+};
+
+// The memory that a tensor and its views share.
+class Storage {
+public:
+    explicit Storage(std::size_t bytes);
+    Storage(const Storage&) = delete;
+    Storage& operator=(const Storage&) = delete;
+    ~Storage();
+
+    // Aligned to 64 bytes, so that a vectorised sum does not depend on where its block happens to lie.
+    std::byte* start() const { return static_cast<std::byte*>(block_.start); }
+    std::size_t size() const { return size_; }
+
+    Changes changes;
+
+private:
+    std::size_t size_;
+    Pool::Block block_;
 };
 
 }  // namespace heed::detail

@@ -6,11 +6,12 @@
 
 namespace heed::detail {
 
-void warn_once(const std::string& message) {
+void warn_once(const std::string& message, const std::string& details) {
     static std::mutex mutex;
     static std::set<std::string> given;
     const std::lock_guard lock(mutex);
-    if (given.insert(message).second) std::fprintf(stderr, "warning: %s\n", message.c_str());
+    if (given.insert(message).second)
+        std::fprintf(stderr, "warning: %s%s\n", message.c_str(), details.c_str());
 }
 
 }  // namespace heed::detail

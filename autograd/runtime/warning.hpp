@@ -5,7 +5,8 @@
 
 namespace heed::detail {
 
-// Prints "warning: MESSAGE" on standard error, the first time that any thread gives this message.
-void warn_once(const std::string& message);
+// Prints "warning: ", the message and the details on standard error, the first time that any thread gives
+// this message.
+void warn_once(const std::string& message, const std::string& details = "");
 
 }  // namespace heed::detail

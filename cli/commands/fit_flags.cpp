@@ -7,7 +7,8 @@
 
 namespace heed::cli {
 
-FitFlags::FitFlags(Command& command, const TrainingOptions& defaults) : options{.training = defaults} {
+FitFlags::FitFlags(Command& command, const TrainingOptions& defaults)
+    : options{.training = defaults}, command_(command), usual_optimizer_(defaults.optimizer) {
     options.description.model = command.name().substr(0, command.name().find(' '));
     declare(command, options.valid_every);
     detail::add_training(command, options.training, options.average);
@@ -19,8 +20,10 @@ int FitFlags::fit(Module& model, const Objective& training, const Objective& val
     Profile times;
     detail::RunDisplay display;
     bool started = false;
+    double first_loss = 0, last_loss = 0;  // the second is smoothed
 
     FitOptions all = options;
+    detail::reconcile(command_, all.training, usual_optimizer_);
     all.validation = validation;
     all.folder = &folder;
     all.metadata.insert(metadata.begin(), metadata.end());
@@ -37,6 +40,8 @@ int FitFlags::fit(Module& model, const Objective& training, const Objective& val
         if (options.on_start) options.on_start(run, shards, steps_done);
     };
     all.on_step = [&](Index step, const StepReport& report) {
+        if (step == 1) first_loss = report.loss;
+        last_loss = step == 1 ? report.loss : 0.9 * last_loss + 0.1 * report.loss;
         display.step(step, report);
         if (options.on_step) options.on_step(step, report);
     };
@@ -48,11 +53,17 @@ int FitFlags::fit(Module& model, const Objective& training, const Objective& val
 
     const detail::PauseOnSignals signals;
     FitResult result;
-    detail::reassuring(folder, started, [&] { result = heed::fit(model, training, all); });
+    const std::string how_to_retry =
+        "To start again, give the same command with " + detail::safer_flags(all.training);
+    detail::reassuring(folder, started, how_to_retry, [&] { result = heed::fit(model, training, all); });
     display.bar.finish();
     if (profile) fmt::print("{}", to_string(times));
     if (!result.finished)
         return signals.report_pause(result.steps_done, "To continue, give the same command with --resume");
+    if (first_loss > 0 && last_loss > 5 * first_loss) {
+        throw Error("training has failed: its loss rose from {:.3g} to {:.4g}. {}", first_loss, last_loss,
+                    how_to_retry);
+    }
     display.finish(result.best, result.seconds, folder.path());
     return 0;
 }

@@ -10,7 +10,8 @@
 
 namespace heed::detail {
 
-// While it exists, a signal that would end the process asks the run to save and pause.
+// While it exists, a signal that would end the process asks the run to save and pause. A second Ctrl-C ends
+// it at once.
 class PauseOnSignals {
 public:
     PauseOnSignals();
@@ -28,7 +29,12 @@ private:
     std::map<int, Handler> previous_;
 };
 
-// Calls `run`. An error that comes once `started` is set also says what is left in the folder.
-void reassuring(const RunFolder& folder, const bool& started, const std::function<void()>& run);
+// Calls `run`. An error that comes once `started` is set also says how to go on: if the run has diverged, by
+// the words of `how_to_retry`.
+void reassuring(const RunFolder& folder, const bool& started, const std::string& how_to_retry,
+                const std::function<void()>& run);
+
+// "--rate 0.003 --overwrite"
+std::string safer_flags(const TrainingOptions& training);
 
 }  // namespace heed::detail

@@ -1,6 +1,8 @@
 // heed train: a corpus in, a run folder out.
 #include <algorithm>
 #include <cctype>
+#include <cmath>
+#include <deque>
 
 #include "cli/commands.hpp"
 #include "cli/commands/sitting.hpp"
@@ -23,17 +25,43 @@ std::string shell_quoted(const std::string& word) {
     return "'" + quoted + "'";
 }
 
-std::string how_to_resume(const TrainFlags& flags) {
+// False if its text came from a pipe.
+bool settings_file_suffices(const TrainFlags& flags) {
     const auto cannot_be_reread = [](const std::string& name) {
         return name == "-" || name.starts_with("/dev/") || std::filesystem::is_fifo(name);
     };
-    if (std::any_of(flags.train.begin(), flags.train.end(), cannot_be_reread) ||
-        std::any_of(flags.valid.begin(), flags.valid.end(), cannot_be_reread)) {
+    return std::none_of(flags.train.begin(), flags.train.end(), cannot_be_reread) &&
+           std::none_of(flags.valid.begin(), flags.valid.end(), cannot_be_reread);
+}
+
+std::filesystem::path out_as_argument(const TrainFlags& flags) {
+    return flags.out.string().starts_with('-') ? "." / flags.out : flags.out;
+}
+
+std::string how_to_resume(const TrainFlags& flags) {
+    if (!settings_file_suffices(flags))
         return "To continue, give the same command and input again, with --resume";
-    }
-    const std::string folder = flags.out.string().starts_with('-') ? "." / flags.out : flags.out;
     return fmt::format("To continue: {} train --out {} --resume", shell_quoted(program_as_typed()),
-                       shell_quoted(folder));
+                       shell_quoted(out_as_argument(flags)));
+}
+
+std::string how_to_retry(const TrainFlags& flags) {
+    const std::string safer = detail::safer_flags(flags.recipe.training);
+    if (!settings_file_suffices(flags))
+        return "To start again, give the same command and input with " + safer;
+    return fmt::format("To start again: {} train --config {} --out {} {}", shell_quoted(program_as_typed()),
+                       shell_quoted(out_as_argument(flags) / settings_file_name),
+                       shell_quoted(out_as_argument(flags)), safer);
+}
+
+// A run can diverge and stay finite. A new model's loss is log(words), and even one that overfits stays
+// within a few times that on other pairs.
+void require_learnt(const RunResult& result, double last_loss, const TrainFlags& flags) {
+    const double guessing = std::log(result.model.config.target_words);
+    const double best = result.best ? result.best->loss : 0;
+    if (last_loss <= 2 * guessing && best <= 10 * guessing) return;
+    throw Error("training has failed: its loss ended at {:.4g}, where an even guess gives {:.3g}. {}",
+                std::max(last_loss, best), guessing, how_to_retry(flags));
 }
 
 // `--out DIR --resume` needs no more: the folder has the rest.
@@ -108,7 +136,13 @@ int train_command(Command& command) {
         write_atomically(folder / settings_file_name, flags.as_config_file(start.shards));
         display.start(start, options.hold_out);
     };
-    options.on_step = std::bind_front(&TrainDisplay::step, &display);
+    std::deque<double> last_losses;  // several, since one batch may be hard
+    options.on_step = [&](Index step, const StepReport& report, const TranslationModel& model) {
+        last_losses.push_back(report.loss);
+        if (last_losses.size() > 3) last_losses.pop_front();
+        display.step(step, report, model);
+    };
+    options.on_warning = std::bind_front(&TrainDisplay::warning, &display);
     options.on_validation = std::bind_front(&TrainDisplay::validation, &display);
 
     if (!flags.recipe.initial_model.empty() && !folder.resumes())
@@ -116,8 +150,12 @@ int train_command(Command& command) {
 
     const detail::PauseOnSignals signals;
     RunResult result;
-    detail::reassuring(folder, started,
+    detail::reassuring(folder, started, how_to_retry(flags),
                        [&] { result = run_training(flags.recipe, std::move(pairs), options); });
+    if (result.finished)
+        require_learnt(result,
+                       last_losses.empty() ? 0 : *std::min_element(last_losses.begin(), last_losses.end()),
+                       flags);
     display.finish(result, folder.path());
     if (flags.profile) fmt::print("{}", to_string(profile));
     return result.finished ? 0 : signals.report_pause(result.steps_done, how_to_resume(flags));

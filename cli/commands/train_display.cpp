@@ -74,8 +74,9 @@ void TrainDisplay::step(Index step, const StepReport& report, const TranslationM
 }
 
 void TrainDisplay::validation(const LogPoint& point, bool best) {
-    display_.bar.message(fmt::format("Step {}: validation loss {:.3f}, perplexity {:.4g}{}", point.step,
-                                     point.loss, std::exp(point.loss), best ? " (best so far)" : ""));
+    display_.bar.message(fmt::format(
+        "Step {}: validation loss {:.3f}, perplexity {:.4g}{}", point.step, point.loss, std::exp(point.loss),
+        best && point.loss < std::log(start_.config.target_words) ? " (best so far)" : ""));
 }
 
 void TrainDisplay::show_samples(const TranslationModel& model) {

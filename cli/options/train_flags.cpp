@@ -37,7 +37,7 @@ TrainFlags::TrainFlags(Command& command) : command_(command) {
     recipe.form = form_->value();
     recipe.model.options = parse_model_options(model_options_);
     if (!recipe.initial_model.empty()) take_initial_model();
-    choose_rate();
+    detail::reconcile(command, recipe.training, preset(preset_).training.optimizer);
     check();
 }
 
@@ -62,6 +62,7 @@ void TrainFlags::declare_data() {
         .range(1, max_sentence_tokens);
     command_.option("--distinct", recipe.pairs.distinct, "Drop training pairs that repeat an earlier one");
     command_.option("--max-pairs N", recipe.pairs.max_pairs, "Train on the first N pairs that remain")
+        .range(0, max_corpus_lines)
         .default_text("all");
     command_.option("--tokenizer NAME", recipe.text.tokenizer, "How to cut text into tokens")
         .choices({"words", "bpe", "space"});
@@ -114,28 +115,9 @@ void TrainFlags::check() const {
     } catch (const Error& error) {
         throw UsageError("{}", error.what());
     }
-    if (command_.given("--epochs") && command_.given("--max-steps")) {
-        note("warning: --max-steps sets the run's length, so --epochs has no effect");
-    }
-    if (recipe.training.halve_every > 0 && recipe.training.schedule != "step") {
-        note("warning: --halve-every has no effect without --schedule step");
-    }
     if (command_.given("--option") &&
         (recipe.model.model == "rnnsearch" || recipe.model.model == "rnnencdec")) {
         note(fmt::format("warning: {} reads no --option", recipe.model.model));
-    }
-}
-
-// A preset's rate suits its own optimizer. Adadelta finds its step size itself, and wants a rate of 1.
-void TrainFlags::choose_rate() {
-    const std::string& optimizer = recipe.training.optimizer;
-    const std::string usual = preset(preset_).training.optimizer;
-    if (command_.given("--rate") || optimizer == usual) return;
-    if (optimizer == "adadelta") {
-        recipe.training.rate = 1;
-    } else {
-        note(fmt::format("warning: the preset's rate of {} is meant for {}; {} may need another --rate",
-                         recipe.training.rate, usual, optimizer));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "autograd/error.hpp"
@@ -40,8 +41,11 @@ void label_by_word_order(std::vector<SentencePair>& pairs) {
 // recurs.
 void drop_header(Corpus& corpus) {
     const SentencePair& first = corpus.pairs.front();
-    const bool recurs = count_values(corpus.pairs, &SentencePair::target).at(first.target) > 1;
-    if (recurs || split_at_spaces(first.source).size() > 2 || corpus.pairs.size() == 1) return;
+    const TokenCounts counts = count_values(corpus.pairs, &SentencePair::target);
+    const auto singles =
+        std::count_if(counts.begin(), counts.end(), [](const auto& one) { return one.second == 1; });
+    const bool stands_out = singles == 1 || split_at_spaces(first.source).size() <= 2;
+    if (counts.at(first.target) > 1 || !stands_out || counts.size() <= 2) return;
     corpus.notes.push_back(
         fmt::format("line {} is a header and was skipped; --no-header keeps it", corpus.lines[0]));
     corpus.pairs.erase(corpus.pairs.begin());
@@ -68,10 +72,18 @@ Corpus read_labelled(const std::string& name, const ReadOptions& options) {
     const std::int64_t labels = values(&SentencePair::target);
     if (labels < 2 || labels > max_labels || labels == std::ssize(corpus.pairs)) {
         throw Error(
-            "{}: its {} rows have {} different labels. There must be from 2 to {}, and some must recur; "
+            "{}: rows with a label: {}; different labels: {}. There must be from 2 to {}, and some must "
+            "recur; "
             "--columns names the sentence's column and the label's",
             corpus.name, corpus.pairs.size(), labels, max_labels);
     }
+    // So that a stray one, such as "n/a", is seen.
+    const TokenCounts counts = count_values(corpus.pairs, &SentencePair::target);
+    std::string listed;
+    for (const std::string& label : shortlist(counts, {.max_words = 20}))
+        listed += fmt::format(", {:.30} ({})", label, counts.at(label));
+    corpus.notes.push_back(
+        fmt::format("{} labels{}{}", labels, listed.replace(0, 1, ":"), labels > 20 ? ", ..." : ""));
     return corpus;
 }
 

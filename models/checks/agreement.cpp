@@ -200,17 +200,32 @@ Verdict check_saving(Subject& subject) {
                                decode(*loaded, subject.batch).log_probabilities);
 }
 
+// A fused loss() does not call step(), so the scores alone would not show an edit there.
 Verdict check_forms(Subject& subject) {
     const std::unique_ptr<Translator> reference = subject.loaded_model(subject.reference, *subject.model);
-    const Tensor fused = decode(*subject.model, subject.batch).log_probabilities;
-    const Tensor plain = decode(*reference, subject.batch).log_probabilities;
-    if (subject.agree(plain, fused)) return {};
-    return Finding{
-        fmt::format("With the same weights, the two forms' log-probabilities are up to {:.3g} apart.",
-                    difference(plain, fused)),
-        "One form was edited and the other was not. To run and check an edit of the reference "
-        "form, give --reference.",
-        chapter::speed};
+    const auto results_of = [&](const Translator& model) {
+        const Tensor loss = model.loss(subject.batch, 0.1);
+        GradientTable gradients;
+        if (loss.requires_grad()) gradients.backward(loss);
+        std::vector<NamedTensor> results{
+            {"log-probabilities", decode(model, subject.batch).log_probabilities},
+            {"losses", reshape(loss.detach(), {})}};
+        for (const auto& [name, x] : model.parameters()) {
+            results.push_back(
+                {"gradients of " + name, gradients[x].defined() ? gradients[x] : Tensor::zeros(x.shape())});
+        }
+        return results;
+    };
+    const std::vector<NamedTensor> fused = results_of(*subject.model), plain = results_of(*reference);
+    for (std::size_t i = 0; i < std::min(fused.size(), plain.size()); ++i) {
+        if (subject.agree(plain[i].tensor, fused[i].tensor)) continue;
+        return Finding{fmt::format("With the same weights, the two forms' {} are up to {:.3g} apart.",
+                                   plain[i].name, difference(plain[i].tensor, fused[i].tensor)),
+                       "One form was edited and the other was not. To run and check an edit of the reference "
+                       "form, give --reference.",
+                       chapter::speed};
+    }
+    return {};
 }
 
 }  // namespace heed::detail

@@ -46,6 +46,7 @@ const std::vector<Check>& all_checks() {
         {"gradients", check_derivatives, "gradients agree with finite differences", {"state"}},
         {"parameters", check_parameters, "every parameter learns", {"gradients", "inputs"}},
         {"memorising", check_memorising, "the model can memorise one batch", {"decoding", "parameters"}},
+        {"layers", check_layers, "no trained layer is saturated or dead", {"finite"}},
     };
     return checks;
 }
@@ -118,6 +119,7 @@ CheckReport check_kind(const TranslatorFactory& factory, const TranslatorFactory
     detail::Subject subject(factory, config, options.seed);
     subject.reference = reference;
     Names possible = check_names();
+    std::erase(possible, "layers");
     if (!reference) std::erase(possible, "forms");
     return check_translator(subject, possible, options);
 }
@@ -177,8 +179,8 @@ CheckReport check_weights(const Translator& model, const ModelConfig& config, co
     detail::Subject subject(nullptr, config, options.seed);
     subject.model = {&model, [](const Translator*) {}};  // borrowed
     subject.precision = model.dtype();
-    return check_translator(subject, {"finite", "attention", "padding", "batch", "decoding", "reorder"},
-                            options);
+    return check_translator(
+        subject, {"finite", "attention", "padding", "batch", "decoding", "reorder", "layers"}, options);
 }
 
 CheckReport detail::check_any_module(const ModuleMaker& make, const CheckOptions& options) {

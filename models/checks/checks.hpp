@@ -42,6 +42,9 @@ Verdict check_first_loss(Subject& subject);
 Verdict check_parameters(AnySubject& subject);
 Verdict check_memorising(Subject& subject);
 
+// layers.cpp
+Verdict check_layers(Subject& subject);  // of trained weights
+
 namespace chapter {
 constexpr const char* tensors = "tutorials/02-tensors";
 constexpr const char* backpropagation = "tutorials/03-backpropagation";

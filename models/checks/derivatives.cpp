@@ -50,9 +50,9 @@ struct Call {
 struct Recorder : Observer {
     void after_forward(std::string_view, Tensor& result, const std::vector<Tensor>& inputs) override {
         if (!result.requires_grad()) return;
-        Call& call = calls.emplace_back(Call{result.clone(), {}});
+        Call& call = calls.emplace_back(Call{result.detach().clone(), {}});
         for (const Tensor& x : inputs) {
-            call.inputs.push_back(x.defined() && x.dtype() != DType::int32 ? x.clone() : Tensor());
+            call.inputs.push_back(x.defined() && x.dtype() != DType::int32 ? x.detach().clone() : Tensor());
         }
     }
 

@@ -41,7 +41,7 @@ Verdict check_state(Subject& subject) {
     };
     const auto another_translation = [&] {
         const Random saved = thread_random();
-        model.step(others.previous[0], model.encode(others.source));
+        (void)model.step(others.previous[0], model.encode(others.source));
         thread_random() = saved;
     };
 

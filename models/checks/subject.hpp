@@ -70,6 +70,7 @@ double largest(const Tensor& x);  // in magnitude, among the finite elements
 class Landmark {
 public:
     void pass(const std::vector<Tensor>& inputs);
+    std::string layer() const { return parameter_.substr(0, parameter_.rfind('.')); }
     std::string describe(std::string_view operation, const Tensor& result) const;
 
 private:

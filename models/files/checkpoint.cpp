@@ -1,10 +1,17 @@
 #include "models/files/checkpoint.hpp"
 
 #include "autograd/parallel.hpp"
+#include "models/files/checksum.hpp"
 #include "models/files/json.hpp"
 
 namespace heed::detail {
 namespace {
+
+Error damaged() {
+    return Error(
+        "it does not match its checksum, so it is damaged. Go on from the run's model with --init, or start "
+        "again");
+}
 
 std::string state_text(const RunState& state) {
     const LogPoint best = state.best.value_or(LogPoint());
@@ -54,6 +61,7 @@ CheckpointReader::CheckpointReader(const std::filesystem::path& path) : path_(pa
     try {
         require_known_version(file_.metadata());
         state_ = state_in(file_.metadata());
+        if (!metadata_is_intact(file_.metadata())) throw damaged();
     } catch (const Error& error) {
         throw Error("{}: {}", path_.string(), error.what());
     }
@@ -78,6 +86,7 @@ void CheckpointReader::read_into(const std::vector<NamedTensor>& tensors) {
     file_.read_into(tensors);
     try {
         require_finite(tensors);
+        if (!is_intact(file_, tensors)) throw damaged();
     } catch (const Error& error) {
         throw Error("{}: {}", path_.string(), error.what());
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "autograd/kernels/dispatch.hpp"
+#include "models/files/checksum.hpp"
 #include "models/files/json.hpp"
 #include "models/fit.hpp"
 #include "models/run/model_settings.hpp"
@@ -100,6 +101,7 @@ void write_weights(const std::filesystem::path& path, const std::vector<NamedTen
                    Strings metadata) {
     require_finite(tensors);
     metadata["format_version"] = std::to_string(model_format_version);
+    metadata["checksum"] = checksum_of(metadata, tensors);
     write_safetensors(path, tensors, metadata);
 }
 
@@ -132,6 +134,9 @@ TranslationModel read_model(SafetensorsReader& file, const std::string& name, Fo
     });
     const std::map<std::string, Tensor> tensors = file.read_all();
     model.translator = naming(name, [&] { return translator_from(tensors, model.config, form); });
+    std::vector<NamedTensor> named;
+    for (const auto& [key, tensor] : tensors) named.push_back({key, tensor});
+    warn_unless_intact(file, name, named);
     return model;
 }
 
@@ -149,6 +154,7 @@ const std::string& SavedModel::operator[](const std::string& key) const {
 void SavedModel::load_into(Module& model) {
     file_.read_into(model.parameters());
     detail::naming(path_, [&] { detail::require_finite(model.parameters()); });
+    detail::warn_unless_intact(file_, path_, model.parameters());
     model.eval();
 }
 

@@ -8,6 +8,7 @@
 #include "models/files/checkpoint.hpp"
 #include "models/run/limits.hpp"
 #include "models/run/run_settings.hpp"
+#include "models/run/step_watch.hpp"
 #include "models/run/weight_average.hpp"
 
 namespace heed {
@@ -25,7 +26,11 @@ Index all_tokens(const Objective& objective) {
 class Sitting {
 public:
     Sitting(Module& model, const Objective& objective, const FitOptions& options)
-        : objective_(objective), options_(options), folder_(options.folder), weights_(model.parameters()) {
+        : model_(model),
+          objective_(objective),
+          options_(options),
+          folder_(options.folder),
+          weights_(model.parameters()) {
         state_.settings = detail::settings_of(model, objective, options);
         TrainingOptions training = options.training;
         std::optional<detail::CheckpointReader> checkpoint;
@@ -167,6 +172,7 @@ private:
         if (state_.step > 0) {
             // If the last step ruined the weights, nothing has shown it yet.
             finite_loss({.examples = std::min<Index>(objective_.examples, 4), .loss = objective_.loss});
+            require_finite_state();
             if (!state_.best) write_model(current());
             if (!unwritten_best_.empty()) write_model(unwritten_best_);
         }
@@ -183,8 +189,14 @@ private:
         const double loss = mean_loss(objective, options_.training.batch_size, options_.training.threads);
         if (steps_in_mean() > 0) detail::swap_values(mean_, weights_);
         if (std::isfinite(loss)) return loss;
-        throw Error("the loss is {} after step {}, so training has diverged; try a lower --rate", loss,
-                    state_.step);
+        throw detail::Diverged(
+            "the loss is {} after step {}, so training has diverged; try a lower learning rate", loss,
+            state_.step);
+    }
+
+    void require_finite_state() const try { detail::require_finite(tensors()); } catch (const Error& error) {
+        throw detail::Diverged("after step {}, {}, so training has diverged; try a lower learning rate",
+                               state_.step, error.what());
     }
 
     void take_weights_kept() {
@@ -193,7 +205,7 @@ private:
         } else if (!unwritten_best_.empty()) {
             detail::swap_values(unwritten_best_, weights_);
         } else {
-            SafetensorsReader(*folder_ / model_file_name).read_into(weights_);
+            SavedModel(folder_->path()).load_into(model_);
         }
     }
 
@@ -223,6 +235,7 @@ private:
                 .loss = loss};
     }
 
+    Module& model_;
     const Objective& objective_;
     const FitOptions& options_;
     const RunFolder* folder_;
@@ -240,7 +253,7 @@ private:
 
 FitResult fit(Module& model, const Objective& objective, const FitOptions& options) {
     detail::validate_keeping(options.valid_every, options.average);
-    for (const char* key : {"format_version", "run"}) {
+    for (const char* key : {"format_version", "run", "checksum"}) {
         if (options.metadata.contains(key))
             throw Error("fit: the metadata's key '{}' is Heed's own; choose another", key);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "autograd/parallel.hpp"
+#include "autograd/runtime/cores.hpp"
 #include "models/registry.hpp"
 #include "models/run/limits.hpp"
 
@@ -56,13 +57,30 @@ int shard_count(const TrainingOptions& options) {
 
 void require_trainable(const Module& model, const Objective& objective, const TrainingOptions& options) {
     validate(options);
-    if (objective.examples < 1) throw Error("there are no examples to train on");
-    const std::vector<NamedTensor> all = model.parameters();
-    if (std::none_of(all.begin(), all.end(),
-                     [](const NamedTensor& one) { return one.tensor.requires_grad(); })) {
+    if (objective.examples < 1)
+        throw Error("there are no examples to train on; the data is empty or too short");
+    Index trainable = 0;
+    for (const auto& [name, tensor] : model.parameters())
+        trainable += tensor.requires_grad() ? tensor.size() : 0;
+    if (trainable == 0) {
         throw Error("there is nothing to train: {}",
-                    all.empty() ? "the model has no parameters" : "every parameter is frozen");
+                    model.parameters().empty() ? "the model has no parameters" : "every parameter is frozen");
     }
+    require_memory_for(trainable, bytes_per_element(model.dtype()), options);
+}
+
+void require_memory_for(Index parameters, Index bytes_each, const TrainingOptions& options, int more_copies) {
+    const std::string& name = options.optimizer;
+    const int states = name == "adam" || name == "adadelta" ? 2 : name == "sgd" ? 1 : 0;  // at least
+    const Index shards = std::min<Index>(shard_count(options), options.batch_size),
+                copies = 1 + states + shards + more_copies;
+    const double needed = static_cast<double>(copies * parameters * bytes_each), memory = available_memory();
+    if (needed <= memory) return;
+    throw Error(
+        "out of memory: training takes over {:.1f} GB, for {} copies of the weights, {} of them the shards' "
+        "gradients, "
+        "and this process may use {:.1f}. Choose a smaller model, or fewer shards",
+        needed / 1e9, copies, shards, memory / 1e9);
 }
 
 void require_batches(const std::vector<Indices>& batches, Index count) {

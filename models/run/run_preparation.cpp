@@ -1,11 +1,11 @@
 #include "models/run/run_preparation.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "data/split.hpp"
+#include "models/check.hpp"
 #include "models/model_file.hpp"
+#include "models/run/learner_setup.hpp"
 #include "nn/freeze.hpp"
 
 namespace heed::detail {
@@ -22,7 +22,7 @@ std::vector<SentencePair> samples_from(const std::vector<SentencePair>& pairs) {
 }
 
 // Refuses a built-in model that is too large, before its matrices have taken an hour to initialise.
-void require_room_for(const ModelConfig& config) {
+void require_room_for(const ModelConfig& config, const Recipe& recipe) {
     if (config.model != "rnnsearch" && config.model != "rnnencdec") return;
     const Index directions = config.model == "rnnsearch" ? 2 : 1;
     const Index m = config.embedding, n = config.hidden, l = config.maxout, context = directions * n;
@@ -34,13 +34,7 @@ void require_room_for(const ModelConfig& config) {
         throw Error("a model of these sizes has over {} parameters; the limit is {}", at_least,
                     max_parameters);
     }
-    const double needed = 3.0 * sizeof(float) * at_least;  // weights, gradients and some optimizer state
-    const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-    if (memory > 0 && needed > memory) {
-        throw Error(
-            "training a model of these sizes takes over {:.1f} GB of memory, and this machine has {:.1f}",
-            needed / 1e9, memory / 1e9);
-    }
+    require_memory_for(at_least, sizeof(float), recipe.training, /*more_copies=*/recipe.average > 0);
 }
 
 }  // namespace
@@ -66,7 +60,7 @@ TranslationModel first_model(const Recipe& recipe, const std::vector<SentencePai
                            earlier ? std::move(earlier->codecs) : learn_codecs(pairs, recipe.text)};
     model.config.source_words = model.codecs.source.vocabulary().size();
     model.config.target_words = model.codecs.target.vocabulary().size();
-    require_room_for(model.config);
+    require_room_for(model.config, recipe);
 
     ScopeOptions scope{.seed = recipe.training.seed};
     if (earlier && earlier->translator) {
@@ -78,6 +72,24 @@ TranslationModel first_model(const Recipe& recipe, const std::vector<SentencePai
     for (const std::string& prefix : recipe.frozen) freeze(*model.translator, prefix);
     model.translator->eval();
     return model;
+}
+
+void require_forms_agree(const Recipe& recipe) {
+    if (recipe.form != Form::fused || !has_fused_form(recipe.model.model)) return;
+    ModelConfig small = check_config(recipe.model.model), full = recipe.model;
+    small.tie_embeddings = full.tie_embeddings;
+    small.options = full.options;
+    full.source_words = small.source_words;
+    full.target_words = small.target_words;
+    for (const ModelConfig& config : {small, full}) {  // the second only if the model cannot be so small
+        const CheckResult forms = check_model(config, Form::fused, {.only = {"forms"}}).results.back();
+        if (!forms.skipped.empty()) continue;
+        if (!forms.finding) return;
+        throw Error(
+            "the fused form of {} differs from its reference form, so training would ignore an edit. {} "
+            "Give --reference, here and wherever you use the model, or make the same edit in the fused form",
+            config.model, forms.finding->seen);
+    }
 }
 
 RunPairs choose_pairs(const Recipe& recipe, std::vector<SentencePair> pairs, const RunOptions& options,

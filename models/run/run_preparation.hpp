@@ -15,6 +15,9 @@ Recipe recipe_for(const TranslationModel& initial, Recipe recipe);
 TranslationModel first_model(const Recipe& recipe, const std::vector<SentencePair>& pairs,
                              std::optional<TranslationModel> earlier);
 
+// Throws if the recipe trains a fused form that no longer computes what its reference form does.
+void require_forms_agree(const Recipe& recipe);
+
 struct RunPairs {
     std::vector<SentencePair> training{}, validation{};
 };

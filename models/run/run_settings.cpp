@@ -40,7 +40,6 @@ detail::Strings training_settings(const FitOptions& options) {
             {"--halve-every", to_string(training.halve_every)},
             {"--weight-decay", to_string(training.weight_decay)},
             {"--clip", to_string(training.clip)},
-            {"--label-smoothing", to_string(training.label_smoothing)},
             {"--seed", to_string(training.seed)},
             {"--average", to_string(options.average)},
             {"--valid-every", to_string(options.valid_every)},
@@ -99,6 +98,7 @@ Strings settings_of(const Recipe& recipe) {
          {"--distinct", to_string(recipe.pairs.distinct)},
          {"--max-pairs", to_string(recipe.pairs.max_pairs)},
          {"--reference", to_string(!fused)},
+         {"--label-smoothing", to_string(recipe.training.label_smoothing)},
          {"--initialization", recipe.initialization},
          {"--init",
           initial.empty() ? "none" : (absolute(initial) / "").lexically_normal().parent_path().string()}});

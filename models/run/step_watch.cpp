@@ -41,7 +41,7 @@ void StepWatch::after_update(double gradient_norm) {
 
 void StepWatch::require_finite(std::string_view what, double value) const {
     if (std::isfinite(value)) return;
-    throw Error(
+    throw Diverged(
         "step {}: the {} is {}. Try a lower learning rate or, in a model of your own, look for a "
         "logarithm of 0 or a division by 0",
         step_ + 1, what, value);

@@ -10,6 +10,12 @@
 
 namespace heed::detail {
 
+// Resuming would only repeat it.
+class Diverged : public Error {
+public:
+    using Error::Error;
+};
+
 // While it exists, the model is in training mode. `profile` may be null.
 class StepWatch {
 public:

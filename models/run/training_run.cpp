@@ -1,7 +1,9 @@
 // Translation as a user of fit(): chooses and encodes the pairs, and makes the model.
 #include "models/training_run.hpp"
 
+#include "autograd/runtime/warning.hpp"
 #include "models/fit.hpp"
+#include "models/run/progress_watch.hpp"
 #include "models/run/run_preparation.hpp"
 #include "models/run/run_settings.hpp"
 #include "models/run/translation_objective.hpp"
@@ -25,6 +27,7 @@ RunResult run_training(const Recipe& given, std::vector<SentencePair> all_pairs,
     if (held_out.empty() && !options.validation.empty()) {
         throw Error("every validation pair is empty or has more than {} tokens", max_sentence_tokens);
     }
+    detail::require_forms_agree(recipe);
     start.unknown_share = detail::unknown_share(examples);
     start.config = model.config;
 
@@ -55,7 +58,11 @@ RunResult run_training(const Recipe& given, std::vector<SentencePair> all_pairs,
         start.steps_done = steps_done;
         if (options.on_start) options.on_start(start);
     };
+    detail::ProgressWatch watch(examples, model.config.target_words, recipe.training.label_smoothing);
     fitting.on_step = [&](Index step, const StepReport& report) {
+        if (const auto warning = watch.after_step(step, start.run.total_steps, report.loss)) {
+            options.on_warning ? options.on_warning(*warning) : detail::warn_once(*warning);
+        }
         if (options.on_step) options.on_step(step, report, model);
     };
     pairs = {};  // the text has served, and takes more memory than its ids

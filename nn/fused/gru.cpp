@@ -12,9 +12,9 @@ using kernels::Matrix;
 using Ids = std::vector<std::int32_t>;
 
 State FusedGRUCell::step(const Tensor& x, const State& state) const {
-    require_shape("GRU", "the input", x.shape(), {-1, input_size()});
+    require_shape(in_layer("GRU"), "the input", x.shape(), {-1, input_size()});
     const Index batch = x.size(0);
-    require_shape("GRU", "the state", state.at(0).shape(), {batch, hidden_size()});
+    require_shape(in_layer("GRU"), "the state", state.at(0).shape(), {batch, hidden_size()});
     Ids everyone(batch);
     std::iota(everyone.begin(), everyone.end(), 0);
     return {slice(scan(x, state[0], {Tensor::ids(everyone)}), 0, batch, 2 * batch)};
@@ -55,8 +55,8 @@ Unrolled FusedGRUCell::unroll(const Tensor& inputs, const UnrollOptions& options
 // Only U h has to wait for the step before. W x and the weights' gradients are one tall product each.
 Tensor FusedGRUCell::scan(const Tensor& tokens, const Tensor& initial,
                           const std::vector<Tensor>& previous) const {
-    kernels::require_same_floats("GRU", tokens, weight_ih);
-    kernels::require_same_floats("GRU", tokens, initial);
+    kernels::require_same_floats(in_layer("GRU"), tokens, weight_ih);
+    kernels::require_same_floats(in_layer("GRU"), tokens, initial);
     const Index batch = initial.size(0), count = tokens.size(0);
     const kernels::GRUTrace trace(count, weight_hh);
     const Tensor states = Tensor::empty({batch + count, hidden_size()}, tokens.dtype());

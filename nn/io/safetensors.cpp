@@ -255,6 +255,7 @@ void SafetensorsReader::read_into(const std::vector<NamedTensor>& destinations) 
     for (const auto& [name, tensor] : destinations) {
         const Entry& entry = entries_.at(name);
         if (entry.dtype == tensor.dtype()) {
+            tensor.note_change();
             read_bytes(entry.begin, tensor.bytes());
         } else {
             tensor.assign(read(entry));

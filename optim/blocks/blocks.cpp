@@ -36,6 +36,12 @@ std::vector<Place> places_of(const Optimizer& optimizer, bool whole_tensors) {
     return places;
 }
 
+void note_step(const Optimizer& optimizer) {
+    for (const auto& [name, parameter] : optimizer.parameters()) {
+        if (parameter.requires_grad()) parameter.note_change();
+    }
+}
+
 void update_block(const Optimizer& optimizer, const Place& place, const Tensor& gradient) {
     const NoGrad no_grad;
     std::optional<ReductionSpotter> spotter;

@@ -13,11 +13,14 @@ struct Place {
     Index offset;
     Shape shape;
 
-    Tensor in(const Tensor& whole) const { return whole.view(shape, offset); }
+    Tensor in(const Tensor& whole) const { return whole.detach().view(shape, offset); }
 };
 
 // Of every parameter that is not frozen: each as one block, or in pieces of block_size.
 std::vector<Place> places_of(const Optimizer& optimizer, bool whole_tensors);
+
+// Tells any graph that holds the parameters that they have changed.
+void note_step(const Optimizer& optimizer);
 
 // `gradient` is the block's own.
 void update_block(const Optimizer& optimizer, const Place& place, const Tensor& gradient);

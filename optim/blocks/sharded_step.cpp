@@ -43,7 +43,7 @@ double sharded_step(Optimizer& optimizer, std::vector<GradientTable>& shards, do
         for (std::size_t shard = 1; shard < parts.size(); ++shard) {
             const Tensor part = places[i].in(parts[shard]);
             kernels::add_into(total, part);
-            part.fill(0);
+            kernels::fill(part, 0);
         }
         squares[i] = kernels::sum_of_squares(total);
     });
@@ -62,8 +62,9 @@ double sharded_step(Optimizer& optimizer, std::vector<GradientTable>& shards, do
         if (usable && weight_decay > 0 && weight.rank() > 1)
             kernels::scale(place.in(weight), 1 - optimizer.rate() * weight_decay);
         if (usable) detail::update_block(optimizer, place, total);
-        total.fill(0);
+        kernels::fill(total, 0);
     });
+    if (usable) detail::note_step(optimizer);
     return norm;
 }
 

@@ -59,11 +59,11 @@ TEST_CASE("OpenBLAS starts no threads for a product, whichever thread asks", "[b
         return std::distance(begin(tasks), end(tasks));
     };
     const Tensor large = Tensor::ones({300, 300});  // enough for OpenBLAS to want to share it out
-    matmul(large, large);
+    (void)matmul(large, large);
     std::ptrdiff_t started = 0;
     std::thread([&] {
         const std::ptrdiff_t before = threads();
-        matmul(large, large);
+        (void)matmul(large, large);
         started = threads() - before;
     }).join();
     CHECK(started <= 0);  // one of an earlier test may just have ended

@@ -134,7 +134,7 @@ TEST_CASE("the profiler counts operations, but not those inside a backward step"
             record("mine", x.clone(), {x}, [](const Tensor& grad, Gradients& to) { to[0] += grad * 1; });
         sum(tanh(tanh(mine))).backward();
     }
-    exp(x);
+    (void)exp(x);
     CHECK(profile.size() == 3);
     CHECK(profile.at("mine").calls == 1);
     CHECK(profile.at("tanh").calls == 2);

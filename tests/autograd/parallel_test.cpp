@@ -77,3 +77,19 @@ TEST_CASE("a container's quota limits the cores") {
                        {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "300000\n"},
                        {"sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n"}}) == 3);
 }
+
+TEST_CASE("a container's memory is the tightest limit of its group and the parents") {
+    const Scratch scratch;
+    const auto write = [&](const std::string& name, const std::string& text) {
+        std::filesystem::create_directories(std::filesystem::path(scratch.path(name)).parent_path());
+        scratch.write(name, text);
+    };
+    CHECK(detail::memory_quota(scratch.path("")) > 1e30);
+    write("proc/self/cgroup", "0::/a/b\n");
+    write("sys/fs/cgroup/a/b/memory.max", "max\n");
+    write("sys/fs/cgroup/a/memory.max", "2000000\n");
+    CHECK(detail::memory_quota(scratch.path("")) == 2e6);
+    write("proc/self/cgroup", "5:memory:/c\n");
+    write("sys/fs/cgroup/memory/c/memory.limit_in_bytes", "3000000\n");
+    CHECK(detail::memory_quota(scratch.path("")) == 3e6);
+}

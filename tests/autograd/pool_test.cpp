@@ -26,9 +26,9 @@ std::size_t borrow(Pool& pool, std::size_t bytes) {
 
 TEST_CASE("memory of any size is aligned, and all of it can be written") {
     const std::size_t bytes = GENERATE(0, 1, 65'535, 65'536, 65'537, 3'000'001);
-    const auto memory = detail::allocate(bytes);
-    CHECK(reinterpret_cast<std::uintptr_t>(memory.get()) % 64 == 0);
-    std::memset(memory.get(), 1, bytes);
+    const detail::Storage memory(bytes);
+    CHECK(reinterpret_cast<std::uintptr_t>(memory.start()) % 64 == 0);
+    std::memset(memory.start(), 1, bytes);
 }
 
 TEST_CASE("the pool reuses a block that is idle and nearly fits") {

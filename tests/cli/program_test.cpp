@@ -195,4 +195,18 @@ TEST_CASE("running out of memory is said in words") {
     CHECK_THAT(outcome.err, mentions("memory") && !mentions("bad_alloc"));
     CHECK(outcome.status == 1);
 }
+
+TEST_CASE("training on many threads under a cap on memory finishes, or says that it cannot") {
+    const std::string capped =
+        fmt::format("ulimit -v {}; export OPENBLAS_NUM_THREADS=1; ", GENERATE(150'000, 400'000, 800'000));
+    if (run_shell(capped + R"("$HEED" --version)").status != 0) return;
+    const Scratch scratch;
+    const Outcome outcome = run_shell(
+        capped +
+        R"(timeout -s KILL 120 "$HEED" train --train builtin:valid --max-steps 3 --threads 8 --out ')" +
+        scratch.path("run") + "'");
+    INFO(outcome.err);
+    CHECK((outcome.status == 0 ||
+           (outcome.status == 1 && outcome.err.find("out of memory") != std::string::npos)));
+}
 #endif

@@ -113,7 +113,7 @@ TEST_CASE("train checks every flag before it reads or writes anything", "[train]
         check_refusal(training.run(flags), flags[0]);
     }
     check_refusal(training.run({"--dropout", "1"}), "dropout is 1");
-    check_refusal(training.run({"--rate", "0"}), "rate is 0");
+    check_refusal(training.run({"--rate", "0"}), "--rate is \"0\"");
     check_refusal(training.run({"--tie-embeddings", "--maxout", "9"}), "tied embeddings need");
     check_refusal(run_heed({"train", "--out", training.out}), "--train is required");
     check_refusal(run_heed({"train", "--out", training.out, "--resume"}), "--train is required");
@@ -310,4 +310,25 @@ TEST_CASE("--init trains a finished run further, and says what its vocabularies 
     CHECK(run_heed({"train", "--out", scratch.path("paused"), "--resume"}).status == 0);
     CHECK(contents_of(scratch.path("paused/model.safetensors")) ==
           contents_of(scratch.path("whole/model.safetensors")));
+}
+
+TEST_CASE("a run that diverges fails, and gives a command that works") {
+    const Training training;
+    const Outcome failed = training.run({"--rate", GENERATE("100", "1e12"), "--clip", "0"});
+    CHECK(failed.status == 1);
+    CHECK_THAT(failed.err, !mentions("best so far") && !mentions("--resume"));
+    const std::string lead = "To start again: ";
+    const std::size_t command = failed.err.find(lead);
+    REQUIRE(command != std::string::npos);
+    CHECK(run_shell(failed.err.substr(command + lead.size())).status == 0);
+}
+
+TEST_CASE("a setting out of range is named by its flag") {
+    const auto [flag, value] = GENERATE(table<std::string, std::string>({{"--max-pairs", "1e12"},
+                                                                         {"--valid-every", "1e12"},
+                                                                         {"--rate", "0"},
+                                                                         {"--clip", "1e13"},
+                                                                         {"--epochs", "1e7"},
+                                                                         {"--max-length", "0"}}));
+    CHECK_THAT(Training().run({flag, value}).err, mentions(flag));
 }

@@ -24,10 +24,12 @@ TEST_CASE("labels may be numbers, and a table without labels is refused") {
     const Scratch scratch;
     const Corpus corpus =
         read_labelled(scratch.write("a.tsv", "sentence\tlabel\nfine\t1\ndull\t-1\nso so\t-1\n"));
-    CHECK(corpus.pairs.size() == 3);
+    CHECK(corpus.notes.back() == "2 labels: -1 (2), 1 (1)");
+    CHECK(read_labelled(scratch.write("c.csv", "text of the review,stars\nA,1\nB,2\nC,1\nD,2\n"))
+              .pairs.size() == 4);
     CHECK(learn_label_codecs(corpus.pairs).target.encode("-1") == Sentence{reserved_ids});
     CHECK_THROWS_WITH(read_labelled(scratch.write("b.tsv", "The old cat.\tLe chat.\nThe dog.\tLe chien.\n")),
-                      mentions("b.tsv: its 2 rows have 2 different labels"));
+                      mentions("b.tsv: rows with a label: 2; different labels: 2"));
 }
 
 TEST_CASE("the built-in labels tell swapped words from the original") {

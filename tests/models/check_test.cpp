@@ -82,7 +82,7 @@ const std::vector<Planted> transformer_bugs{
 void require_clean(const CheckReport& report) {
     INFO(report);
     CHECK(report.failed().empty());
-    CHECK(report.results.size() >= check_names().size() - 1);
+    CHECK(report.results.size() >= check_names().size() - 2);  // all but layers, and perhaps forms
 }
 
 void require_all_clean(std::uint64_t seed) {

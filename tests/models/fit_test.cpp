@@ -39,7 +39,8 @@ Objective products(const Network& model, Index count = 50, std::uint64_t seed = 
         const Tensor rows = shard.rows();
         return mean(pow(model(gather(x, rows)) - gather(y, rows), 2));
     };
-    const Objective objective{.examples = x.size(0), .loss = loss, .fingerprint = fingerprint(x)};
+    const Objective objective{
+        .examples = x.size(0), .loss = loss, .fingerprint = fingerprint(x) + fingerprint(y)};
     // [/objective]
     return objective;
 }

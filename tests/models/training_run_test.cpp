@@ -145,12 +145,8 @@ TEST_CASE("averaging keeps the mean of the last steps' weights", "[run]") {
     const std::vector<double> mean =
         weights_of(run_training(recipe, number_pairs(), {.on_step = watch}).model);
     CHECK(seen.back() == last);  // training itself is unchanged
-    double largest_error = 0;
-    for (std::size_t i = 0; i < mean.size(); ++i) {
-        largest_error =
-            std::max(largest_error, std::abs(mean[i] - (seen[9][i] + seen[10][i] + seen[11][i]) / 3));
-    }
-    CHECK(largest_error < 1e-6);
+    for (std::size_t i = 0; i < mean.size(); ++i)
+        REQUIRE(std::abs(mean[i] - (seen[9][i] + seen[10][i] + seen[11][i]) / 3) < 1e-6);
 }
 
 TEST_CASE("a resumed run keeps its shards and names every other difference", "[run]") {
@@ -294,6 +290,10 @@ TEST_CASE("a bad recipe is refused before any work", "[run]") {
     check("30 have more than 1 words", [](Recipe& recipe) { recipe.pairs.max_length = 1; });
     check("default, paper", [](Recipe& recipe) { recipe.initialization = "zero"; });
     check("not UTF-8", [](Recipe& recipe) { recipe.model.options["name"] = "caf\xe9"; });
+    check("259 copies of the weights", [](Recipe& recipe) {  // 1.2 TB
+        recipe.model.hidden = 8000;
+        recipe.training.batch_size = recipe.training.shards = 256;
+    });
     check("the limit is 2000000000", [](Recipe& recipe) { recipe.model.hidden = max_layer_size; });
 }
 
@@ -331,6 +331,7 @@ TEST_CASE("a checkpoint that is older than a setting had its default", "[run]") 
     edit_safetensors(folder + "/checkpoint.safetensors", [](StoredFile& file) {
         const std::string setting = R"("--warmup":"0",)";
         file.metadata["run"].erase(file.metadata["run"].find(setting), setting.size());
+        file.metadata.erase("checksum");
     });
     recipe.training.warmup = 3;
     CHECK_THROWS_WITH(run_in(folder, recipe), mentions("--warmup was 0 and is now 3"));

@@ -77,7 +77,7 @@ TEST_CASE("a stack of fused cells has one graph node for each layer") {
     const StackedCell deep(Scope(), 2, 3, make_cell<FusedGRUCell>, 2);
     Profile profile;
     const Profiler profiler(profile);
-    deep.unroll(Tensor::ones({5, 1, 2}));
+    (void)deep.unroll(Tensor::ones({5, 1, 2}));
     CHECK(profile.at("fused GRU").calls == 2);
 }
 

@@ -213,7 +213,7 @@ TEST_CASE("layers name a wrong shape, id or option") {
                       mentions("the mask is [2, 5]; it must be [5, 2]"));
     CHECK_THROWS_WITH(gru(slice(inputs, 0, 0, 0)), mentions("at least one step"));
     CHECK_THROWS_WITH(gru.cell(inputs[0], Tensor::zeros({1, 4})),
-                      "GRU: the state is [1, 4]; it must be [2, 4]");
+                      "gru: GRU: the state is [1, 4]; it must be [2, 4]");
     CHECK_THROWS_WITH(Embedding(Scope(), 10, 2)(Tensor::ids({3, 10})),
                       "Embedding: id 10 is out of range; it must be from 0 to 9");
     CHECK_THROWS_WITH(Linear(Scope(), 4, 2)(inputs),

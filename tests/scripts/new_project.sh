@@ -56,6 +56,8 @@ printf '%s\t%s\n' "the cat sleeps" "le chat dort" "the dog sleeps" "le chien dor
     "the cat eats" "le chat mange" "a dog eats" "un chien mange" >pairs.tsv
 train=("$program" train --model my-template --train pairs.tsv --valid none --min-count 1 --max-steps 80
     --embedding 16 --hidden 16 --maxout 16 --alignment 16 --rate 0.03 --threads 1)
+refuses "${train[@]}" --out whole --option sharpnes=2
+says "has the options sharpness, not 'sharpnes'"
 succeeds "${train[@]}" --out whole
 succeeds "${train[@]}" --out paused --stop-after 30
 says "Paused after step 30"

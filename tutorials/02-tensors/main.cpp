@@ -135,7 +135,7 @@ void race(const book::Chapter& chapter) {
         runners[0].y.push_back(
             gigaflops(operations, [&] { result = mini::matmul_by_definition(left, right); }));
         runners[1].y.push_back(gigaflops(operations, [&] { result = mini::matmul_along_rows(left, right); }));
-        runners[2].y.push_back(gigaflops(operations, [&] { matmul(a, b); }));
+        runners[2].y.push_back(gigaflops(operations, [&] { return matmul(a, b); }));
         sizes.categories.push_back(std::to_string(n));
         fmt::print("{:5} {:14.1f} {:11.1f} {:9.1f}\n", n, runners[0].y.back(), runners[1].y.back(),
                    runners[2].y.back());
@@ -151,7 +151,7 @@ void race(const book::Chapter& chapter) {
     for (const Index batch : {1, 4, 16, 64, 256}) {
         const Tensor x = Tensor::normal({batch, 1000}, random);
 
-        const auto product = [&] { matmul(x, weight, {.right = true}); };
+        const auto product = [&] { return matmul(x, weight, {.right = true}); };
 
         fmt::print("{:5} {:8.1f}\n", batch, gigaflops(2e6 * batch, product));
     }

@@ -91,9 +91,10 @@ void in_the_valley(const book::Chapter& chapter) {
     const Series adam = our_path("Adam", rules::Adam{.rate = 0.15});
     // [/paths]
     show_paths(chapter, "paths.svg", {descent, momentum, adadelta, adam});
-    book::claim(
-        std::max({final_loss(momentum), final_loss(adadelta), final_loss(adam)}) < final_loss(descent) / 10,
-        "the other three end at under a tenth of descent's loss");
+    book::claim(final_loss(momentum) < final_loss(descent) / 10 &&
+                    final_loss(adadelta) < final_loss(descent) / 10 &&
+                    final_loss(adam) < final_loss(descent) / 10,
+                "the other three end at under a tenth of descent's loss");
     book::claim(library_follows<SGD>(descent, SGDOptions{.rate = 0.019}) &&
                     library_follows<SGD>(momentum, SGDOptions{.rate = 0.005, .momentum = 0.85}) &&
                     library_follows<Adadelta>(adadelta, AdadeltaOptions{.epsilon = 1e-3}) &&

@@ -7,6 +7,7 @@
 
 #include "models/translator.hpp"
 #include "tutorials/common/chapter.hpp"
+#include "tutorials/common/compare.hpp"
 
 namespace book {
 
@@ -43,15 +44,16 @@ inline void compare_with_library(const Translator& ours, const Translator& libra
     const Tensor their_loss = library.loss(batch, /*label_smoothing=*/0) / batch.target_tokens;
     our_loss.backward();
     their_loss.backward();
-    double gap = std::abs(our_loss.item() - their_loss.item());
+    double gap = largest_difference(our_loss.to_vector(), their_loss.to_vector());  // infinite for a NaN
     for (const auto& [name, theirs] : library.parameters()) {
-        gap = std::max(gap, max(abs(ours.parameter(name).grad() - theirs.grad())).item());
+        gap = std::max(
+            gap, largest_difference(ours.parameter(name).grad().to_vector(), theirs.grad().to_vector()));
     }
     // [/compare]
     fmt::print("         parameters      loss\n");
     fmt::print("ours     {:10} {:9.6f}\n", ours.parameter_count(), our_loss.item());
     fmt::print("library  {:10} {:9.6f}\n", library.parameter_count(), their_loss.item());
-    claim(std::isfinite(our_loss.item()) && gap < 1e-5, "the loss and every gradient agree to 1e-5");
+    claim(gap < 1e-5, "the loss and every gradient agree to 1e-5");
 }
 
 }  // namespace book

@@ -36,7 +36,7 @@ void show_counts() {
         const ModelConfig config = this_chapter(name);
         const auto model = make_translator(config, Form::reference);
         Counter counter;
-        model->loss(pairs_of(20, 25, 1), 0);
+        (void)model->loss(pairs_of(20, 25, 1), 0);
         const Index formula = cost_of(config).total(20, 25);
         fmt::print("{:<31}{:>12}{:>12}\n", name, with_commas(formula), with_commas(counter.multiply_adds));
         agree = agree && std::abs(formula - counter.multiply_adds) < formula / 50;
@@ -63,7 +63,7 @@ void show_counts() {
 double microseconds_per_word(const Translator& model, Index length, int runs) {
     const NoGrad no_grad;
     const Batch batch = pairs_of(length, length, /*copies=*/16);
-    return 1e6 * fastest(runs, [&] { model.loss(batch, 0); }) / batch.target_tokens;
+    return 1e6 * fastest(runs, [&] { return model.loss(batch, 0); }) / batch.target_tokens;
 }
 
 void show_times(const Chapter& chapter) {

@@ -71,7 +71,7 @@ void show_gap(const Work& work, const Translator& reference) {
                work.batch.target_tokens, work.flops() / 1e9);
     fmt::print("RNNsearch, reference form   {:5.1f} GFLOP/s\n", work.flops() / 1e9 / seconds);
     fmt::print("one large matrix product    {:5.1f} GFLOP/s\n",
-               2e-9 * 512 * 512 * 512 / fastest(work.runs, [&] { matmul(square, square); }));
+               2e-9 * 512 * 512 * 512 / fastest(work.runs, [&] { return matmul(square, square); }));
 }
 
 // Charges each operation with the time since the one before it ended.
@@ -245,8 +245,8 @@ void show_self_attention() {
     for (const Index length : {10, 100, 1000}) {
         const Tensor words = Tensor::normal({length, n}, random);
         fmt::print("{:>8} words{:>9}{:>17}\n", length,
-                   calls_in(profile_of([&] { gru(unsqueeze(words, 1)); })),
-                   calls_in(profile_of([&] { layer(words); })));
+                   calls_in(profile_of([&] { return gru(unsqueeze(words, 1)); })),
+                   calls_in(profile_of([&] { return layer(words); })));
     }
 
     const Tensor x = Tensor::normal({5, n}, random);

@@ -11,6 +11,7 @@ if(HEED_BUILD_TESTS)
   target_compile_options(test-projects PRIVATE -O0)
   target_link_libraries(test-projects PRIVATE heed_projects heed_test_main)
   add_test(NAME projects COMMAND test-projects)
+  set_tests_properties(projects PROPERTIES FAIL_REGULAR_EXPRESSION "warning: ")
   add_test(NAME projects-compare COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/compare_test.sh $<TARGET_FILE:projects>)
 endif()
 

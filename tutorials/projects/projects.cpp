@@ -28,6 +28,7 @@ void register_all() {
     register_translator("lstm", with({.cell = make_cell<LSTMCell>}));
     register_translator("pytorch-gru", with({.cell = make_cell<PyTorchGRUCell>}));
     register_translator("dot", with({.cell = gru, .attention = make_attention<DotAttention>}));
+    register_translator("scaled-dot", with({.cell = gru, .attention = make_attention<ScaledDotAttention>}));
     register_translator("bilinear", with({.cell = gru, .attention = make_attention<BilinearAttention>}));
     register_translator("coverage", with({.cell = gru, .attention = make_attention<CoverageAttention>}));
     register_translator("equation-4", with<Equation4>({.cell = gru}));

@@ -7,6 +7,7 @@
 //
 // tutorials/projects/README.md shows how to replace the cell, the decoder, the optimizer or the whole model.
 #include "cli/cli.hpp"
+#include "models/options.hpp"
 #include "models/rnnsearch.hpp"
 #include "nn/fused/gru.hpp"
 
@@ -14,11 +15,12 @@ using namespace heed;
 
 class MyAttention : public Attention {
 public:
-    MyAttention(const Scope& scope, const AttentionSizes& sizes)
+    MyAttention(const Scope& scope, const AttentionSizes& sizes, double sharpness = 1)
         : Attention(scope),
           query_(scope / "query", sizes.state, sizes.alignment, {.bias = false}),
           key_(scope / "key", sizes.annotation, sizes.alignment),
-          energy_(scope / "energy", sizes.alignment, 1, {.bias = false}) {}
+          energy_(scope / "energy", sizes.alignment, 1, {.bias = false}),
+          sharpness_(sharpness) {}
 
     // Once for each sentence. The result becomes memory.keys: [source, batch, alignment].
     Tensor keys(const Tensor& annotations) const override { return key_(annotations); }
@@ -26,18 +28,28 @@ public:
     // Once for each target word. `state` is [batch, hidden].
     Attended attend(const Tensor& state, const Memory& memory, const State& /*carried*/) const override {
         const Tensor energies = energy_(tanh(query_(state) + memory.keys));  // [source, batch, 1]
-        return weigh(squeeze(energies, -1), memory);
+        return weigh(sharpness_ * squeeze(energies, -1), memory);
     }
 
 private:
     Linear query_, key_, energy_;
+    double sharpness_;
 };
 
 class MyModel : public RNNsearch {
 public:
-    MyModel(const Scope& scope, const ModelConfig& config)
-        : RNNsearch(scope, config,
-                    {.cell = make_cell<FusedGRUCell>, .attention = make_attention<MyAttention>}) {}
+    MyModel(const Scope& scope, const ModelConfig& config) : RNNsearch(scope, config, parts(config)) {}
+
+private:
+    static RNNsearchParts parts(const ModelConfig& config) {
+        // The model's own settings, with their defaults: --option sharpness=2. Any other name is refused.
+        const ModelOptions options(config, {{"sharpness", "1"}});
+        const double sharpness = options.number("sharpness", 0, 100);
+        const auto attention = [=](const Scope& scope, const AttentionSizes& sizes) {
+            return std::make_unique<MyAttention>(scope, sizes, sharpness);
+        };
+        return {.cell = make_cell<FusedGRUCell>, .attention = attention};
+    }
 };
 
 #ifndef TESTING  // test.cpp includes this file, and has a main function of its own

@@ -3,7 +3,7 @@
 //
 //     ./run build project-classifier
 //     build/bin/project-classifier train builtin:train --out runs/project-classifier
-//     echo 'The sleeps cat here.' | build/bin/project-classifier classify runs/project-classifier
+//     echo 'My sister a buys red car.' | build/bin/project-classifier classify runs/project-classifier
 #include "cli/fit_flags.hpp"
 #include "cli/output.hpp"
 #include "cli/subcommands.hpp"

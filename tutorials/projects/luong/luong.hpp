@@ -1,6 +1,8 @@
 // Two multiplicative energies (Luong, Pham and Manning 2015, where they are called "dot" and "general").
 #pragma once
 
+#include <cmath>
+
 #include "nn/attention.hpp"
 
 namespace heed::projects {
@@ -17,6 +19,17 @@ public:
 
     Attended attend(const Tensor& state, const Memory& memory, const State&) const override {
         return weigh(sum(state * memory.keys, /*axis=*/-1), memory);  // [batch, n] * [source, batch, n]
+    }
+};
+
+// The same over sqrt(n), which is how a sum of n unrelated terms grows.
+class ScaledDotAttention : public DotAttention {
+public:
+    using DotAttention::DotAttention;
+
+    Tensor keys(const Tensor& annotations) const override {
+        const Tensor summed = DotAttention::keys(annotations);
+        return summed / std::sqrt(summed.size(-1));
     }
 };
 

@@ -2,8 +2,7 @@
 // twice the hidden size. --option layers=N and --option heads=N set the rest.
 #pragma once
 
-#include <charconv>
-
+#include "models/options.hpp"
 #include "models/translator.hpp"
 #include "nn/embedding.hpp"
 #include "nn/fused/output.hpp"
@@ -67,16 +66,8 @@ public:
 
 private:
     static std::pair<Index, Index> read_options(const ModelConfig& config) {
-        std::map<std::string, Index> counts{{"layers", 2}, {"heads", 4}};
-        for (const auto& [name, text] : config.options) {
-            if (!counts.contains(name)) throw Error("the options are layers and heads, not '{}'", name);
-            Index& count = counts[name] = 0;
-            const char* end = text.data() + text.size();
-            if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > 64) {
-                throw Error("the option {} is '{}'; it must be a whole number from 1 to 64", name, text);
-            }
-        }
-        return {counts["layers"], counts["heads"]};
+        const ModelOptions options(config, {{"layers", "2"}, {"heads", "4"}});
+        return {options.whole_number("layers", 1, 64), options.whole_number("heads", 1, 64)};
     }
 
     // [source, batch] -> [batch, 1, 1, source]
