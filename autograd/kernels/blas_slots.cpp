@@ -8,6 +8,10 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <algorithm>
 #include <atomic>
 #include <optional>
@@ -51,6 +55,9 @@ std::optional<std::size_t> count_slots() {
     // The serial build may hand one buffer to two threads, and both products are then wrong.
     const bool is_serial = openblas_get_parallel() == OPENBLAS_SEQUENTIAL;
     if (memory_cap() == RLIM_INFINITY) return is_serial ? std::optional<std::size_t>(1) : std::nullopt;
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1);  // or each thread's own heap takes 64 MB of the cap
+#endif
     return reserve_buffers(
         std::clamp<rlim_t>(memory_cap() / 3 / buffer_bytes, 1, is_serial ? 1 : available_cores()));
 }

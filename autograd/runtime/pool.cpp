@@ -49,7 +49,7 @@ Pool::Block Pool::take(std::size_t bytes) {
 
     void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) {
-        throw Error("out of memory: a tensor needs {} MB, with {} MB in use", bytes >> 20, used_ >> 20);
+        throw Error("out of memory: a tensor needs {} MB, with {} MB in use", (bytes >> 20) + 1, used_ >> 20);
     }
 #ifdef MADV_HUGEPAGE
     madvise(start, bytes, MADV_HUGEPAGE);  // fewer page faults, and fewer pages for a matrix to span
