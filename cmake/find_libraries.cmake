@@ -1,4 +1,4 @@
-# OpenBLAS and utf8proc, as heed::openblas and heed::utf8proc. Not every system gives them a CMake package.
+# heed::openblas, heed::utf8proc and heed::libarchive. Not every system gives them a CMake package.
 # Read by Heed's build, and by find_package(heed) once installed.
 
 # heed_find_library(NAME HEADER [BETTER_NAME])
@@ -10,7 +10,13 @@ function(heed_find_library name header)
   set(homebrew /opt/homebrew/opt/${name} /usr/local/opt/${name})
   find_path(${prefix}_INCLUDE_DIR ${header} REQUIRED
     PATHS ${homebrew} PATH_SUFFIXES ${name}-pthread ${name} include)
-  find_library(${prefix}_LIBRARY NAMES ${ARGN} ${name} NAMES_PER_DIR REQUIRED PATHS ${homebrew} PATH_SUFFIXES lib)
+  # macOS has a libarchive without headers, which must not be paired with those of Homebrew's keg-only one.
+  set(beside_header "")
+  if(APPLE)
+    cmake_path(GET ${prefix}_INCLUDE_DIR PARENT_PATH beside_header)
+  endif()
+  find_library(${prefix}_LIBRARY NAMES ${ARGN} ${name} NAMES_PER_DIR REQUIRED
+    HINTS ${beside_header} PATHS ${homebrew} PATH_SUFFIXES lib)
   add_library(heed::${name} UNKNOWN IMPORTED)
   set_target_properties(heed::${name} PROPERTIES
     IMPORTED_LOCATION "${${prefix}_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${${prefix}_INCLUDE_DIR}")
@@ -19,3 +25,4 @@ endfunction()
 # That header is beside OpenBLAS's cblas.h, and no other BLAS's. Fedora calls the threaded build openblasp.
 heed_find_library(openblas openblas_config.h openblasp)
 heed_find_library(utf8proc utf8proc.h)
+heed_find_library(libarchive archive.h archive)

@@ -40,5 +40,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)  # what the command loads
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libfmt-dev, libopenblas-dev, libutf8proc-dev, zlib1g-dev")  # what linking needs
+set(CPACK_DEBIAN_PACKAGE_DEPENDS  # what linking needs
+  "libarchive-dev, libexpat1-dev, libfmt-dev, libopenblas-dev, libutf8proc-dev, zlib1g-dev")
 include(CPack)

@@ -46,8 +46,8 @@ struct Corpus {
         notes{};  // what the reader decided, to show to the user: "line 1 is a header..."
 };
 
-// `names` is two parallel files, one table file, or builtin:train, builtin:valid or builtin:test.
-// A corpus without a single pair is an error.
+// `names` is two parallel files, one file that holds both sides, or builtin:train, builtin:valid or
+// builtin:test. A corpus without a single pair is an error.
 Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& options = {});
 
 }  // namespace heed

@@ -1,4 +1,4 @@
-// Reads UTF-8 text line by line, from a plain or gzipped file, a pipe or the keyboard.
+// Reads UTF-8 text line by line, from a plain or compressed file, a pipe or the keyboard.
 #pragma once
 
 #include <cstddef>
@@ -11,9 +11,11 @@
 
 #include "autograd/error.hpp"
 
-struct gzFile_s;
-
 namespace heed {
+
+namespace detail {
+class Input;
+}
 
 inline constexpr std::size_t max_line_bytes = 100'000;
 
@@ -29,6 +31,7 @@ class LineReader {
 public:
     // The path "-" is standard input, which must be plain text.
     explicit LineReader(const std::string& path, std::size_t max_bytes = max_line_bytes);
+    explicit LineReader(detail::Input input, std::size_t max_bytes = max_line_bytes);
 
     // The next line as soon as it is complete, or nothing at the end. Throws BadLine, or Error if the
     // input as a whole is unreadable (cut-off gzip, UTF-16, lines that end in "\r" alone).
@@ -48,8 +51,8 @@ private:
 
     std::string name_;
     std::size_t max_bytes_;
-    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;  // null for standard input
-    std::string buffer_;                                  // bytes read, of which those before start_ are used
+    std::unique_ptr<detail::Input, void (*)(detail::Input*)> input_;
+    std::string buffer_;  // bytes read, of which those before start_ are used
     std::size_t start_ = 0;
     std::int64_t line_number_ = 0;
     bool ended_ = false;     // nothing more will arrive

@@ -16,4 +16,6 @@ dependencies:
   - nlohmann_json
   - libutf8proc
   - zlib
+  - libarchive
+  - expat
   - catch2

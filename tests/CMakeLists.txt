@@ -25,7 +25,7 @@ foreach(folder IN LISTS heed_folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(test-${folder} ${sources})
   target_compile_options(test-${folder} PRIVATE -O0)  # a test takes longer to optimise than to run
-  target_link_libraries(test-${folder} PRIVATE heed_${folder} heed_test_main ZLIB::ZLIB ${json})
+  target_link_libraries(test-${folder} PRIVATE heed_${folder} heed_test_main heed::libarchive ZLIB::ZLIB ${json})
   heed_build_quickly(test-${folder} heed_test_headers)
   add_test(NAME ${folder} COMMAND test-${folder})
   if(folder STREQUAL cli)
@@ -59,7 +59,7 @@ foreach(source IN LISTS fuzzers)
   else()
     add_library(fuzz-${name} OBJECT EXCLUDE_FROM_ALL ${source})  # so that clang-tidy knows its flags
   endif()
-  target_link_libraries(fuzz-${name} PRIVATE heed::heed ZLIB::ZLIB ${json})
+  target_link_libraries(fuzz-${name} PRIVATE heed::heed heed::libarchive ZLIB::ZLIB ${json})
   add_dependencies(fuzzers fuzz-${name})
 endforeach()
 

@@ -6,9 +6,11 @@
 #include <new>
 #include <utility>
 
+#include "autograd/error.hpp"
 #include "data/builtin.hpp"
-#include "data/lines.hpp"
 #include "data/reading/dialect.hpp"
+#include "data/reading/forms.hpp"
+#include "data/reading/messages.hpp"
 #include "data/reading/names.hpp"
 #include "data/reading/readers.hpp"
 #include "data/unicode.hpp"
@@ -37,28 +39,6 @@ std::string tidy(std::string_view text, const ReadOptions& options) {
     return options.compose_accents ? compose_accents(trim(line)) : std::string(trim(line));
 }
 
-// A whole file, with "\n" after every line. A pipe could not be read again once its format is known.
-struct File {
-    std::string name{}, text{};
-    std::int64_t lines{};
-};
-
-File read_file(const std::string& path) {
-    LineReader reader(path);
-    const auto check_limits = [&](std::size_t bytes) {
-        if (bytes <= max_corpus_bytes && reader.line_number() <= max_corpus_lines) return;
-        throw Error("{}: more than the limit of {} lines or {} bytes; take a part of it with `head`",
-                    reader.name(), max_corpus_lines, max_corpus_bytes);
-    };
-    if (std::filesystem::is_regular_file(path)) check_limits(std::filesystem::file_size(path));
-    std::string text;
-    while (const std::optional<std::string> line = reader.next()) {
-        check_limits(text.size() + line->size());
-        text.append(*line) += '\n';
-    }
-    return {.name = reader.name(), .text = std::move(text), .lines = reader.line_number()};
-}
-
 Corpus read_builtin(const std::string& name) {
     Corpus corpus{.name = name};
     for (AlignedPair& pair : builtin_corpus(name.substr(builtin_prefix.size()))) {
@@ -69,71 +49,104 @@ Corpus read_builtin(const std::string& name) {
     return corpus;
 }
 
+using detail::FileForm;
+using detail::Text;
+
+bool is_table(const Text& text) {
+    return detail::is_json(text.contents, text.name) || detail::looks_like_table(text.contents, text.name);
+}
+
 // Lines pair up by number before anything is dropped.
-Corpus read_parallel(const File& sources, const File& targets, const ReadOptions& options) {
-    Corpus corpus{.name = sources.name + " and " + targets.name};
-    std::string_view source_text = sources.text, target_text = targets.text;
-    bool at_top = options.header != Header::absent;
-    for (std::int64_t line = 1; line <= std::min(sources.lines, targets.lines); ++line) {
+void pair_up(const Text& sources, const Text& targets, const ReadOptions& options, Corpus& corpus) {
+    std::string_view source_text = sources.contents, target_text = targets.contents;
+    const bool plain = sources.is_plain() && targets.is_plain();
+    bool at_top = plain && options.header != Header::absent;
+    for (std::int64_t i = 0; i < std::min(sources.count, targets.count); ++i) {
         const std::string_view source = trim(detail::take_line(source_text));
         const std::string_view target = trim(detail::take_line(target_text));
         if ((!source.empty() || !target.empty()) && std::exchange(at_top, false)) {
             const detail::Names names{std::string(source), std::string(target)};
-            if (options.header == Header::present || detail::is_header(names)) {
-                corpus.notes.push_back(detail::header_note(line, names, {options}));
+            const std::string_view next = source_text.substr(0, source_text.find('\n'));
+            const bool above_sentence = next.find_first_of(".!?") != std::string_view::npos;
+            if (options.header == Header::present || detail::is_header(names) ||
+                (above_sentence && detail::may_name_languages(names))) {
+                corpus.notes.push_back(detail::header_note(i + 1, names, {options}));
                 continue;
             }
         }
-        detail::add_pair(source, target, line, options, corpus);
+        detail::add_pair(source, target, sources.line_of(i), options, corpus);
     }
+    const bool tables = is_table(sources) && is_table(targets);
+    const char* advice =
+        "both files look like tables, yet two files are read as a corpus's source and target; "
+        "to read two tables, join them with `cat`";
     if (!trim(source_text).empty() || !trim(target_text).empty()) {  // spare empty lines do no harm
-        throw Error("{} has {} lines but {} has {}; parallel files must match line for line", sources.name,
-                    sources.lines, targets.name, targets.lines);
+        throw Error("{} has {} {} but {} has {}; {}", sources.name, sources.count,
+                    plain ? "lines" : "sentences", targets.name, targets.count,
+                    tables ? advice : "parallel files must match line for line");
     }
-    return corpus;
+    if (tables) corpus.notes.push_back(fmt::format("warning: {}", advice));
+    if (sources.ids_hash != targets.ids_hash && sources.ids_hash != 0 && targets.ids_hash != 0) {
+        corpus.notes.emplace_back(
+            "warning: the files name their documents or segments differently; are they one test set?");
+    }
 }
 
-bool is_json(std::string_view text, const std::string& path) {
-    const std::string extension = detail::extension_of(path);
-    if (extension == ".jsonl" || extension == ".ndjson" || extension == ".json") return true;
-    const std::string_view first = trim(text.substr(0, text.find('\n')));
-    const bool opens = first.starts_with('{') || first.starts_with("[{");
-    return first == "[" || first == "{" || (opens && first.find("\":") != std::string_view::npos);
-}
-
-Corpus read_table(const File& file, const ReadOptions& options) {
-    Corpus corpus{.name = file.name};
-    const std::string_view content = trim(file.text);
-    if (content.empty()) return corpus;
-
-    const bool automatic = options.format == TableFormat::automatic;
-    if (options.format == TableFormat::jsonl || (automatic && is_json(content, file.name))) {
-        detail::read_json_lines(file.text, options, corpus);
+// One file gives a table, or the two sides that its markup or its archive holds.
+void read_one(const std::string& path, const ReadOptions& options, Corpus& corpus) {
+    std::vector<detail::Input> inputs = detail::open_files(path, options.columns, corpus.notes);
+    corpus.name = inputs.size() == 1 ? inputs[0].name() : path;
+    const bool told = options.format != TableFormat::automatic && options.format != TableFormat::jsonl;
+    const FileForm form = told ? FileForm::plain : detail::form_of(inputs[0]);
+    if (inputs.size() == 1 && form == FileForm::json_array) {
+        detail::read_json_array(detail::read_whole(std::move(inputs[0])), options, corpus);
+    } else if (inputs.size() == 1 && form == FileForm::plain) {
+        const std::string text = detail::read_plain(std::move(inputs[0])).contents;
+        if (trim(text).empty()) return;
+        if (options.format == TableFormat::jsonl || (!told && detail::is_json(text, corpus.name))) {
+            detail::read_json_lines(text, options, corpus);
+        } else {
+            detail::read_delimited(text, {options}, corpus);
+        }
     } else {
-        detail::read_delimited(file.text, {options}, corpus);
+        const std::vector<Text> texts = detail::read_texts(std::move(inputs), options.columns, corpus.notes);
+        if (texts.size() < 2 || texts[0].side != Side::source) {
+            throw Error("{}: it holds only one side of a corpus; name the other side's file too",
+                        corpus.name);
+        }
+        pair_up(texts[0], texts[1], options, corpus);
     }
-    return corpus;
 }
 
 Corpus read_any(const std::vector<std::string>& names, const ReadOptions& options) try {
     if (names[0].starts_with(builtin_prefix) && names.size() == 1) return read_builtin(names[0]);
     if (names == std::vector<std::string>{"-", "-"})
         throw Error("only one side can come from standard input");
-    const File first = read_file(names[0]);
-    return names.size() == 1 ? read_table(first, options)
-                             : read_parallel(first, read_file(names[1]), options);
+    for (const std::string& path : names) {
+        std::error_code missing;
+        if (std::filesystem::is_regular_file(path, missing))
+            detail::check_size(path, 0, std::filesystem::file_size(path));
+    }
+    Corpus corpus;
+    if (names.size() == 1) {
+        read_one(names[0], options, corpus);
+        return corpus;
+    }
+    const auto read_side = [&](const std::string& path, Side side) {
+        std::vector<Text> texts =
+            detail::read_texts(detail::open_files(path, {}, corpus.notes), {}, corpus.notes);
+        return std::move(detail::texts_of_side(std::move(texts), side)[0]);
+    };
+    const Text sources = read_side(names[0], Side::source), targets = read_side(names[1], Side::reference);
+    corpus.name = sources.name + " and " + targets.name;
+    pair_up(sources, targets, options, corpus);
+    return corpus;
 } catch (const std::bad_alloc&) {
     throw Error("{}: the corpus does not fit in memory; take a part of it with `head`",
                 fmt::join(names, " and "));
 }
 
 }  // namespace
-
-std::string_view detail::take_line(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(line.size() + 1);
-    return line;
-}
 
 void detail::add_pair(std::string_view source, std::string_view target, std::int64_t line,
                       const ReadOptions& options, Corpus& corpus) {
@@ -164,8 +177,8 @@ TableFormat parse_table_format(std::string_view name) {
 Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& options) {
     if (names.empty() || names.size() > 2) {
         throw Error(
-            "a corpus is two parallel files, one table, or builtin:train, builtin:valid or builtin:test; "
-            "got {} names",
+            "a corpus is two parallel files, one table, TMX file or archive, or "
+            "builtin:train, builtin:valid or builtin:test; got {} names",
             names.size());
     }
     if (!options.columns.empty() && options.columns.size() != 2) {

@@ -1,12 +1,9 @@
-// Reads the pairs of a CSV or TSV file, or of a word list.
-#include <algorithm>
-
+// Reads the pairs of a CSV or TSV file.
 #include "autograd/error.hpp"
-#include "data/lines.hpp"
 #include "data/reading/dialect.hpp"
 #include "data/reading/layout.hpp"
+#include "data/reading/messages.hpp"
 #include "data/reading/readers.hpp"
-#include "data/unicode.hpp"
 
 namespace heed::detail {
 namespace {
@@ -17,7 +14,7 @@ void check_row(const Row& row, const Layout& layout, Dialect dialect, const Tabl
     if (!row.fault.empty()) throw Error("{}, line {}: {}", file, row.line, row.fault);
     const std::size_t filled = row.filled();
     if (filled == 0) return;
-    const std::string separator = dialect.separator == '\t' ? "tab" : fmt::format("'{}'", dialect.separator);
+    const std::string separator = dialect.separator == "\t" ? "tab" : fmt::format("'{}'", dialect.separator);
     const std::size_t needed = std::max(layout.columns.source, layout.columns.target) + 1;
     if (row.cells.size() < needed ||
         (row.cells.size() < layout.width && is_credit(row.cells[needed - 1].text))) {
@@ -29,9 +26,12 @@ void check_row(const Row& row, const Layout& layout, Dialect dialect, const Tabl
     const bool spills = filled > needed && row.cells.size() > std::max(layout.width, layout.usual_cells);
     if ((filled > layout.width || spills) && !adds_credit) {
         const std::string cure = "; a sentence with a " + separator + " in it must be in quotation marks";
+        const std::string for_tabs = options.advice(cure + " and read with --format quoted-tsv");
         throw Error("{}, line {}: {} cells in a table of {} columns{}", file, row.line, row.cells.size(),
                     layout.width,
-                    dialect.quoted ? cure : options.advice(cure + " and read with --format quoted-tsv"));
+                    dialect.quoted       ? cure
+                    : separator == "tab" ? for_tabs
+                                         : "");
     }
 }
 
@@ -49,38 +49,16 @@ void read_delimited(std::string_view text, const TableOptions& options, Corpus& 
         if (row->line <= layout.last_skipped_line) continue;
         check_row(*row, layout, dialect, options, corpus.name);
         if (!layout.header.empty() && row->cells[0].text == layout.header[0] &&
-            texts_of(*row) == layout.header) {
+            row->texts() == layout.header) {
             ++repeated_headers;  // several files were joined
             continue;
         }
-        const auto cell = [&](std::size_t i) {
-            return row->filled() == 0 ? std::string_view() : row->cells[i].text;
-        };
-        add_pair(cell(layout.columns.source), cell(layout.columns.target), row->line, options, corpus);
+        add_pair(row->text(layout.columns.source), row->text(layout.columns.target), row->line, options,
+                 corpus);
     }
     if (repeated_headers > 0) {
         corpus.notes.push_back(fmt::format("rows that repeat the header were skipped: {}", repeated_headers));
     }
-}
-
-Corpus read_word_list(const std::string& path) {
-    std::vector<std::string> lines = read_lines(path);
-    for (std::string& line : lines) {
-        if (trim(line).empty() || line.starts_with("# ")) line.clear();
-    }
-    const auto filled = std::ssize(lines) - std::count(lines.begin(), lines.end(), "");
-    if (filled == 0) throw Error("{}: the dictionary is empty", path);
-    const bool is_table = 2 * std::count_if(lines.begin(), lines.end(), starts_as_table_row) >= filled;
-    std::string text;
-    for (const std::string& line : lines) (text += is_table ? line : with_tab_for_sign(line)) += '\n';
-    Corpus entries{.name = path};
-    try {
-        read_delimited(text, {{.format = is_table ? TableFormat::automatic : TableFormat::tsv}, false},
-                       entries);
-    } catch (const Error& error) {
-        throw Error("{}; a dictionary has a word and its translation on each line", error.what());
-    }
-    return entries;
 }
 
 }  // namespace heed::detail

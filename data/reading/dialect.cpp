@@ -1,14 +1,15 @@
 #include "data/reading/dialect.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "autograd/error.hpp"
-#include "data/tokenizer.hpp"
-#include "data/unicode.hpp"
+#include "data/reading/input.hpp"
 
 namespace heed::detail {
 namespace {
+
+constexpr Dialect tsv{"\t"}, quoted_tsv{"\t", true}, csv{",", true}, semicolon_csv{";", true};
+constexpr Dialect one_bar{"|", true}, three_bars{"|||"};
 
 bool contains_any(std::string_view text, std::string_view characters) {
     return text.find_first_of(characters) != std::string_view::npos;
@@ -19,30 +20,28 @@ double regularity(std::string_view text, Dialect dialect) {
     const std::vector<Row> rows = sample_rows(text, dialect);
     const std::size_t width = usual_width(rows);
     const auto regular = [&](const Row& row) { return row.fault.empty() && row.cells.size() == width; };
-    return width == 0 ? 0.0
-                      : static_cast<double>(std::count_if(rows.begin(), rows.end(), regular)) / rows.size();
+    return std::count_if(rows.begin(), rows.end(), regular) / std::max<double>(rows.size(), 1);
 }
 
-char choose_separator(std::string_view text, const TableOptions& options, const std::string& name) {
-    const double tabs = regularity(text, {.separator = '\t'});
-    const double bars = regularity(text, {.separator = '|', .quoted = true});
-    const double commas = regularity(text, {.separator = ',', .quoted = true});
-    const double semicolons = regularity(text, {.separator = ';', .quoted = true});
+Dialect likeliest_dialect(std::string_view text, const TableOptions& options, const std::string& name) {
+    const double tabs = regularity(text, tsv), bars = regularity(text, one_bar);
+    const double commas = regularity(text, csv), semicolons = regularity(text, semicolon_csv);
     const double best = std::max({tabs, bars, commas, semicolons});
     const std::string extension = extension_of(name);
+    const auto width = [&](Dialect dialect) { return usual_width(sample_rows(text, dialect)); };
 
     // Sentences hold commas and semicolons but hardly ever tabs or bars, so those need less evidence.
-    if (tabs > 0.5 || (tabs > 0 && (tabs == best || extension == ".tsv"))) return '\t';
-    if (bars > 0.5 && bars == best) return '|';
-    if (best > 0.5 || (best > 0 && extension == ".csv")) {
-        if (commas != semicolons) return commas > semicolons ? ',' : ';';
-        throw Error("{}: either commas or semicolons could separate the columns{}", name,
-                    options.advice("; settle it with --format csv or --format semicolon-csv"));
+    if (tabs > 0.5 || (tabs > 0 && (tabs == best || extension == ".tsv"))) return tsv;
+    if (regularity(text, three_bars) > 0.5 && width(three_bars) == width({"|"})) return three_bars;
+    if (bars > 0.5 && bars == best) return one_bar;
+    if (best <= 0.5 && (extension != ".csv" || !contains_any(text, best > 0 ? ",;" : ","))) {
+        throw Error("{}: found no two columns separated by tabs, commas or semicolons{}", name,
+                    options.advice(". If it holds one language, name the other language's file too; "
+                                   "if it is a table, give its --format"));
     }
-    if (extension == ".csv" && contains_any(text, ",")) return ',';  // reading it will name the broken row
-    throw Error("{}: found no two columns separated by tabs, commas or semicolons{}", name,
-                options.advice(". If it holds one language, name the other language's file too; "
-                               "if it is a table, give its --format"));
+    if (commas != semicolons || best == 0) return commas >= semicolons ? csv : semicolon_csv;
+    throw Error("{}: either commas or semicolons could separate the columns{}", name,
+                options.advice("; settle it with --format csv or --format semicolon-csv"));
 }
 
 // Tab-separated text has no quoting, except when a spreadsheet, pandas or R wrote it. Then every quotation
@@ -53,7 +52,7 @@ bool has_spreadsheet_quotes(std::string_view text, const TableOptions& options, 
     std::int64_t rows = 0, quoted = 0, quoted_with_comma = 0;
     std::size_t width = 0;
     bool escapes = false, bare_words = false, bare_comma = false;
-    RowReader reader(text, {.separator = '\t', .quoted = true});
+    RowReader reader(text, quoted_tsv);
     while (const std::optional<Row> row = reader.next()) {
         if (!row->fault.empty()) return false;
         if (row->filled() < 2 && !row->cells[0].quoted) continue;  // a title or an empty row
@@ -85,42 +84,26 @@ bool has_spreadsheet_quotes(std::string_view text, const TableOptions& options, 
 
 }  // namespace
 
-std::string extension_of(std::string_view path) {
-    std::filesystem::path lower = to_lower(path);
-    if (lower.extension() == ".gz") lower = lower.stem();
-    return lower.extension().string();
-}
-
-bool starts_as_table_row(std::string_view line) {
-    const std::size_t separator = line.find_first_of(",;|");
-    if (contains_any(line, "\t")) return true;
-    return separator != std::string::npos && line.find("|||") == std::string::npos &&
-           split_at_spaces(line.substr(0, separator)).size() <= 1;
-}
-
-std::string with_tab_for_sign(std::string_view line) {
-    std::string row = single_spaced(line);
-    for (const std::string_view sign : {"|||", "->", "=>", "→", "=", " - ", " – ", ":", " "}) {
-        const std::size_t at = row.find(sign, 1);
-        if (at != std::string::npos) return row.replace(at, sign.size(), "\t");
-    }
-    return row;
+bool looks_like_table(std::string_view text, const std::string& name) {
+    const bool is_csv = extension_of(name) == ".csv";
+    return regularity(text, tsv) > 0.9 || regularity(text, is_csv ? csv : three_bars) > 0.9;
 }
 
 Dialect choose_dialect(std::string_view text, const TableOptions& options, Corpus& corpus) {
-    if (options.format == TableFormat::tsv) return {.separator = '\t'};
-    if (options.format == TableFormat::quoted_tsv) return {.separator = '\t', .quoted = true};
-    if (options.format == TableFormat::csv) return {.separator = ',', .quoted = true};
-    if (options.format == TableFormat::semicolon_csv) return {.separator = ';', .quoted = true};
+    if (options.format == TableFormat::tsv) return tsv;
+    if (options.format == TableFormat::quoted_tsv) return quoted_tsv;
+    if (options.format == TableFormat::csv) return csv;
+    if (options.format == TableFormat::semicolon_csv) return semicolon_csv;
 
     // Excel reads a first line such as "sep=;". Later it is skipped like any title.
     const bool declared = text.starts_with("sep=") && contains_any(text.substr(4, 1), ",;|\t");
-    const char separator = declared ? text[4] : choose_separator(text, options, corpus.name);
-    if (separator == '\t') return {separator, has_spreadsheet_quotes(text, options, corpus)};
-    if (separator != ',' || extension_of(corpus.name) != ".csv") {
-        corpus.notes.push_back(fmt::format("columns are separated by '{}'", separator));
+    const Dialect found =
+        declared ? Dialect{text.substr(4, 1), true} : likeliest_dialect(text, options, corpus.name);
+    if (found.separator == "\t") return has_spreadsheet_quotes(text, options, corpus) ? quoted_tsv : tsv;
+    if (found.separator != "," || extension_of(corpus.name) != ".csv") {
+        corpus.notes.push_back(fmt::format("columns are separated by '{}'", found.separator));
     }
-    return {.separator = separator, .quoted = true};
+    return found;
 }
 
 }  // namespace heed::detail

@@ -1,8 +1,11 @@
 #include "data/reading/layout.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 
 #include "autograd/error.hpp"
+#include "data/reading/messages.hpp"
 #include "data/unicode.hpp"
 
 namespace heed::detail {
@@ -10,93 +13,92 @@ namespace {
 
 constexpr std::size_t max_title_rows = 20;
 
-std::string_view cell_at(const Row& row, std::size_t column) {
-    return column < row.cells.size() ? std::string_view(row.cells[column].text) : std::string_view();
-}
+using Rows = std::span<const Row>;
 
-// A number, a date or a code such as "s-17": one word with a digit in it, or no letter at all.
-bool is_identifier(std::string_view cell) {
-    const bool has_digit = cell.find_first_of("0123456789") != std::string_view::npos;
+enum class Kind { empty, language_code, credit, identifier, words, sentence };
+
+// An identifier is a number, a date or a code such as "s-17": one word with a digit, or no letter at all.
+Kind kind_of(const std::string& cell) {
+    const auto has = [&](const char* any) { return cell.find_first_of(any) != std::string::npos; };
     const bool has_letter = std::any_of(cell.begin(), cell.end(), [](unsigned char c) { return c >= 'A'; });
-    return has_digit && (!has_letter || cell.find(' ') == std::string_view::npos);
+    if (cell.empty()) return Kind::empty;
+    if (is_known_code(cell)) return Kind::language_code;
+    if (is_credit(cell)) return Kind::credit;
+    if (has("0123456789") && (!has_letter || !has(" "))) return Kind::identifier;
+    return has(".!?") ? Kind::sentence : Kind::words;
 }
 
-// The columns of a table whose names, if it has any, say nothing: all but numbers, credits and constants.
-std::vector<std::size_t> sentence_columns(const std::vector<Row>& rows, std::size_t width) {
-    std::vector<std::size_t> used, textual, varied;
-    for (std::size_t column = 0; column < width; ++column) {
-        std::size_t filled = 0, sentences = 0;
-        bool varies = false;
-        for (const Row& row : rows) {
-            const std::string_view cell = cell_at(row, column);
-            filled += !cell.empty();
-            sentences += !cell.empty() && !is_identifier(cell) && !is_credit(cell);
-            varies = varies || cell != cell_at(rows[0], column);
-        }
-        if (filled > 0) used.push_back(column);
-        if (2 * sentences > filled) textual.push_back(column);
-        if (2 * sentences > filled && varies) varied.push_back(column);
+// A column is what the middle one of its filled cells is, in the order of Kind.
+Kind kind_of(Rows rows, std::size_t column) {
+    std::vector<Kind> kinds;
+    for (const Row& row : rows) {
+        if (!row.text(column).empty()) kinds.push_back(kind_of(row.text(column)));
     }
-    if (width == 2 || used.size() < 2) return {0, 1};
-    if (used.size() == 2) return used;
-    return textual.size() == 2 ? textual : varied;
+    std::sort(kinds.begin(), kinds.end());
+    return kinds.empty() ? Kind::empty : kinds[(kinds.size() - 1) / 2];
 }
 
-// Row numbers or credits, as are left when one language's column is missing. Other numbers may be a task.
-bool is_bookkeeping(const std::vector<Row>& rows, std::size_t column) {
-    if (rows.size() < 4) return false;
-    bool counts = true, credits = true;
+// Codes, credits or row numbers, as are left when a language is missing. Other numbers may be a task.
+bool is_bookkeeping(Rows rows, std::size_t column) {
+    bool counts = rows.size() >= 4;
     for (std::size_t i = 1; i < rows.size(); ++i) {  // the first row may be a header that was not recognised
-        const std::string_view cell = cell_at(rows[i], column);
-        counts = counts && (cell == std::to_string(i - 1) || cell == std::to_string(i) ||
-                            cell == std::to_string(i + 1));
-        credits = credits && is_credit(cell);
+        counts = counts && is_among(fmt::format(" {} {} {} ", i - 1, i, i + 1), rows[i].text(column));
     }
-    return counts || credits;
+    const Kind kind = kind_of(rows, column);
+    return counts || (rows.size() > 2 && (kind == Kind::language_code || kind == Kind::credit));
 }
 
-// Unknown names give a header away when they stand above a column of numbers, as pandas writes its index.
-bool heads_numbers(const std::vector<Row>& rows, std::size_t top) {
-    const auto is_numbered = [](const Row& row) {
-        const std::string_view first = cell_at(row, 0);
-        return !first.empty() && first.find_first_not_of("0123456789") == std::string_view::npos;
+// Until two columns are left, drops the empty ones, then those that hold no words, then the constant.
+std::vector<std::size_t> sentence_columns(Rows rows, std::size_t width) {
+    std::vector<std::size_t> columns(width);
+    std::iota(columns.begin(), columns.end(), 0);
+    std::erase_if(columns, [&](std::size_t i) { return kind_of(rows, i) == Kind::empty; });
+    if (columns.size() < 2) return {0, 1};
+    if (columns.size() > 2) std::erase_if(columns, [&](auto i) { return kind_of(rows, i) < Kind::words; });
+    const auto is_constant = [&](std::size_t i) {
+        return std::all_of(rows.begin(), rows.end(), [&](auto& r) { return r.text(i) == rows[0].text(i); });
     };
-    return top + 1 < rows.size() && rows[top].filled() > 2 && !is_identifier(cell_at(rows[top], 0)) &&
-           std::all_of(rows.begin() + top + 1, rows.end(), is_numbered);
+    if (columns.size() > 2) std::erase_if(columns, is_constant);
+    return columns;
+}
+
+// Unknown names give a header away by what they stand above: row numbers, or sentences.
+bool stands_out(const Row& row, Rows below) {
+    const auto is_numbered = [](const Row& any) { return kind_of(any.text(0)) == Kind::identifier; };
+    if (row.filled() <= 2)
+        return std::max(kind_of(below, 0), kind_of(below, 1)) == Kind::sentence &&
+               may_name_languages(row.texts());
+    return !below.empty() && !is_numbered(row) && std::all_of(below.begin(), below.end(), is_numbered);
 }
 
 // `top` is the first row that is not plainly a title.
-std::optional<std::size_t> find_header(const std::vector<Row>& rows, std::size_t top,
-                                       const TableOptions& options) {
+std::optional<std::size_t> find_header(Rows rows, std::size_t top, const TableOptions& options) {
     if (options.header == Header::absent) return std::nullopt;
-    const auto is_requested = [&](const Names& names) {
-        return std::any_of(options.columns.begin(), options.columns.end(), [&](const std::string& wanted) {
-            return !column_number(wanted) && find_name(names, wanted);
-        });
-    };
     // A title may hold a separator too, so look a little further down, but not past what seem to be pairs.
     int full_rows = 0;
     for (std::size_t i = top; i < std::min(rows.size(), max_title_rows + 1) && full_rows <= 2; ++i) {
-        const Names names = texts_of(rows[i]);
-        if (is_header(names) || (names.size() >= 2 && is_requested(names))) return i;
-        full_rows += names.size() >= 2 && !names[0].ends_with(':') && !names[0].starts_with('#');
+        const Names names = rows[i].texts();
+        if (names.size() < 2) continue;
+        // Among more codes, "en" names nothing.
+        const std::size_t code = std::find_if(names.begin(), names.end(), is_known_code) - names.begin();
+        const bool among_codes =
+            code < names.size() && kind_of(rows.subspan(top + 1), code) == Kind::language_code;
+        const auto is_here = [&](auto& wanted) { return !column_number(wanted) && find_name(names, wanted); };
+        if (is_header(names) && !among_codes) return i;
+        if (std::any_of(options.columns.begin(), options.columns.end(), is_here)) return i;
+        full_rows += !names[0].ends_with(':') && !names[0].starts_with('#');
     }
-    if (options.header == Header::present || heads_numbers(rows, top)) return top;
+    if (options.header == Header::present || stands_out(rows[top], rows.subspan(top + 1))) return top;
     return std::nullopt;
 }
 
 // `names` is the header or, without one, the first row.
-Columns choose_columns(const std::vector<Row>& rows, const Layout& layout, const Names& names,
-                       const TableOptions& options, const std::string& file) {
-    if (!options.columns.empty()) {
-        if (layout.header.empty() &&
-            !(column_number(options.columns[0]) && column_number(options.columns[1]))) {
-            throw Error("{}: no header names the columns {} and {}; give --columns numbers from these: {}",
-                        file, excerpt(options.columns[0]), excerpt(options.columns[1]), list_columns(names));
-        }
-        return requested_columns(options.columns, names, file);
-    }
-    if (const auto columns = columns_by_meaning(layout.header)) return *columns;
+Columns choose_columns(Rows rows, const Layout& layout, const Names& names, const TableOptions& options,
+                       const std::string& file) {
+    if (!options.columns.empty()) return requested_columns(options.columns, names, file);
+    const auto named = columns_by_meaning(layout.header);
+    const auto holds_codes = [&](std::size_t i) { return kind_of(rows, i) == Kind::language_code; };
+    if (named && !holds_codes(named->source) && !holds_codes(named->target)) return *named;
     const std::vector<std::size_t> found = sentence_columns(rows, layout.width);
     if (found.size() == 2 && !is_bookkeeping(rows, found[0]) && !is_bookkeeping(rows, found[1])) {
         return {found[0], found[1]};
@@ -106,12 +108,6 @@ Columns choose_columns(const std::vector<Row>& rows, const Layout& layout, const
 }
 
 }  // namespace
-
-Names texts_of(const Row& row) {
-    Names texts(row.filled());
-    for (std::size_t i = 0; i < texts.size(); ++i) texts[i] = row.cells[i].text;
-    return texts;
-}
 
 bool is_credit(std::string_view cell) {
     const std::string start = to_lower(cell.substr(0, 20));
@@ -142,7 +138,7 @@ Layout find_layout(std::vector<Row> rows, const TableOptions& options, Corpus& c
     }
     rows.erase(rows.begin(), rows.begin() + titles);
     layout.width = std::max<std::size_t>(header ? rows[0].cells.size() : usual_width(rows), 2);
-    Names names = texts_of(rows[0]);
+    Names names = rows[0].texts();
     if (header) {
         corpus.notes.push_back(header_note(rows[0].line, names, options));
         layout.header = names;

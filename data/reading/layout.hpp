@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "data/reading/names.hpp"
+#include "data/reading/readers.hpp"
 #include "data/reading/rows.hpp"
 
 namespace heed::detail {
@@ -16,8 +17,6 @@ struct Layout {
     std::size_t usual_cells{};         // of the rows below it, empty cells included
     Columns columns{};
 };
-
-Names texts_of(const Row& row);
 
 // Such as "CC-BY 2.0 (France) Attribution: ..." or an address.
 bool is_credit(std::string_view cell);

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "autograd/error.hpp"
+#include "data/reading/messages.hpp"
 #include "data/unicode.hpp"
 
 namespace heed::detail {
@@ -28,12 +29,10 @@ constexpr int english = 0, french = 1, no_language = -1;
 constexpr std::string_view source_words = " source sources src input original ";
 constexpr std::string_view target_words =
     " target targets tgt trg output translation translations translated reference ref cible traduction ";
+constexpr std::string_view other_abbreviations = " idx uid url key dev val tst txt tsv csv tmx xml ";
 constexpr std::string_view neutral_words =
-    " sentence sentences sent text texts texte word words phrase phrases segment version us gb uk ca latn ";
-
-bool is_among(std::string_view list, const std::string& word) {
-    return list.find(' ' + word + ' ') != std::string_view::npos;
-}
+    " sentence sentences sent text texts texte word words phrase phrases segment string version "
+    "us gb uk ca latn ";
 
 // "EnglishText", "english_text" and "English (text)" all give "english" and "text".
 std::vector<std::string> words_of(std::string_view name) {
@@ -59,35 +58,26 @@ struct Meaning {
 };
 
 // A name has a meaning only if every word in it is known: "I speak English" and "source_id" have none.
-Meaning meaning_of(std::string name) {
+Meaning meaning_of(const std::string& name) {
     constexpr std::size_t longest_name = 60;
     if (name.empty() || name.size() > longest_name || name.find_last_of(".!?") == name.size() - 1) return {};
-    std::replace(name.begin(), name.end(), '\n', ' ');
+    const std::vector<std::string> words = words_of(name);
     Meaning meaning;
-    bool neutral = false;
-    for (const std::string& word : words_of(name)) {
-        const auto language = std::find_if(languages.begin(), languages.end(),
-                                           [&](std::string_view list) { return is_among(list, word); });
-        if (language != languages.end()) {
-            const auto number = static_cast<int>(language - languages.begin());
-            if (meaning.language != no_language && meaning.language != number) return {};
-            meaning.language = number;
-        } else if (is_among(source_words, word)) {
-            meaning.role = Role::source;
-        } else if (is_among(target_words, word)) {
-            meaning.role = Role::target;
-        } else if (is_among(neutral_words, word)) {
-            neutral = true;
-        } else {
-            return {};
+    for (const std::string& word : words) {
+        const auto has_word = [&](std::string_view list) { return is_among(list, word); };
+        const auto language = std::find_if(languages.begin(), languages.end(), has_word) - languages.begin();
+        if (has_word(source_words) || has_word(target_words)) {
+            meaning.role = has_word(source_words) ? Role::source : Role::target;
+        } else if (!has_word(neutral_words)) {
+            const bool second = meaning.language != no_language && meaning.language != language;
+            if (language == std::ssize(languages) || second) return {};
+            meaning.language = static_cast<int>(language);
         }
     }
-    if (neutral && meaning == Meaning{}) meaning.role = Role::text;
-    return meaning;
+    return meaning == Meaning{} && !words.empty() ? Meaning{.role = Role::text} : meaning;
 }
 
-template <typename Test>
-std::vector<std::size_t> where(const Names& names, Test test) {
+std::vector<std::size_t> where(const Names& names, bool (*test)(Meaning)) {
     std::vector<std::size_t> found;
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (test(meaning_of(names[i]))) found.push_back(i);
@@ -95,26 +85,46 @@ std::vector<std::size_t> where(const Names& names, Test test) {
     return found;
 }
 
-std::vector<std::size_t> meaningful(const Names& names) {
-    return where(names, [](Meaning m) { return m != Meaning{}; });
-}
+bool means_something(Meaning meaning) { return meaning != Meaning{}; }
 
 // What pandas, R and Excel write when nobody named the columns.
 bool counts_up(const Names& row) {
     const std::string stem = row[0].substr(0, row[0].size() - 1);
-    if (!row[0].ends_with('0') && !row[0].ends_with('1')) return false;
-    for (std::size_t i = 1; i < row.size(); ++i) {
-        if (row[i] != stem + std::to_string(row[0].back() - '0' + i)) return false;
-    }
-    return true;
+    int next = row[0].ends_with('1') ? 1 : 0;
+    return std::all_of(row.begin(), row.end(),
+                       [&](auto& name) { return name == stem + std::to_string(next++); });
 }
 
 }  // namespace
 
+bool is_among(std::string_view list, const std::string& word) {
+    return list.find(' ' + word + ' ') != std::string_view::npos;
+}
+
+bool is_language_code(std::string_view text) {
+    const std::string code = to_lower(text.substr(0, text.find_first_of("-_")));
+    const bool letters = code.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+    const bool one_case = text.starts_with(code) || (text.size() > 1 && text[1] < 'a');  // "Hi" is a word
+    return letters && one_case && (code.size() == 2 || code.size() == 3) && text.size() <= 10 &&
+           !is_among(other_abbreviations, code);
+}
+
+bool is_known_language(const std::string& name) { return meaning_of(name).language != no_language; }
+
+bool is_known_code(const std::string& text) {
+    return is_language_code(text) && is_known_language(text.substr(0, text.find_first_of("-_")));
+}
+
+bool may_name_languages(const Names& names) {
+    if (names.size() != 2 || (is_known_language(names[0]) && is_known_language(names[1]))) return false;
+    const auto spelt_out = [](const std::string& name) { return name.size() > 3 && is_known_language(name); };
+    if (spelt_out(names[0]) || spelt_out(names[1])) return words_of(names[0] + " " + names[1]).size() == 2;
+    return names[0] != names[1] && is_language_code(names[0]) && is_language_code(names[1]);
+}
+
 bool is_header(const Names& row) {
-    if (row.size() < 2) return false;
-    if (counts_up(row)) return true;
-    const std::vector<std::size_t> known = meaningful(row);
+    if (row.size() >= 2 && counts_up(row)) return true;
+    const std::vector<std::size_t> known = where(row, means_something);
     return std::any_of(known.begin(), known.end(),
                        [&](std::size_t i) { return meaning_of(row[i]) != meaning_of(row[known[0]]); });
 }
@@ -132,7 +142,7 @@ std::optional<Columns> columns_by_meaning(const Names& names) {
         return Columns{sources[0], targets[0]};
     }
     if (in_english.size() == 1 && in_french.size() == 1) return Columns{in_english[0], in_french[0]};
-    const auto known = in_any.size() >= 2 ? in_any : meaningful(names);
+    const auto known = in_any.size() >= 2 ? in_any : where(names, means_something);
     if (known.size() != 2) return std::nullopt;
     const bool reversed =
         (targets.size() == 1 && targets[0] == known[0]) || (sources.size() == 1 && sources[0] == known[1]);
@@ -172,32 +182,6 @@ Columns requested_columns(const Names& wanted, const Names& names, const std::st
     const Columns columns{find(wanted[0]), find(wanted[1])};
     if (columns.source == columns.target) throw Error("{}: --columns names one column twice", place);
     return columns;
-}
-
-std::string excerpt(std::string_view text) {
-    constexpr std::size_t shown_bytes = 40;
-    std::string shown;
-    std::size_t at = 0;
-    while (at < std::min(text.size(), shown_bytes)) {
-        const char32_t c = next_code_point(text, at);
-        const bool control = c < 0x20 || (c >= 0x7F && c < 0xA0);  // would act on the user's terminal
-        append_code_point(shown, control ? U' ' : c);
-    }
-    return fmt::format("\"{}{}\"", shown, at < text.size() ? "..." : "");
-}
-
-std::string list_columns(const Names& names) {
-    constexpr std::size_t shown_columns = 12;
-    std::string list;
-    for (std::size_t i = 0; i < std::min(names.size(), shown_columns); ++i) {
-        list += fmt::format("{}{} {}", i == 0 ? "" : ", ", i + 1, excerpt(names[i]));
-    }
-    return names.size() > shown_columns ? list + ", ..." : list;
-}
-
-std::string header_note(std::int64_t line, const Names& names, const TableOptions& options) {
-    return fmt::format("line {} is a header: {}{}", line, list_columns(names),
-                       options.advice("; --no-header reads it as a pair"));
 }
 
 }  // namespace heed::detail

@@ -8,8 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "data/reading/readers.hpp"
-
 namespace heed::detail {
 
 struct Columns {
@@ -17,6 +15,17 @@ struct Columns {
 };
 
 using Names = std::vector<std::string>;
+
+// Whether `word` is in a list such as " one two three ".
+bool is_among(std::string_view list, const std::string& word);
+
+bool is_language_code(std::string_view text);  // by its shape alone: "bam", "FR", "pt-BR", "zho_Hans"
+bool is_known_language(const std::string& name);
+bool is_known_code(const std::string& text);  // both
+
+// Two codes, or a known language's name beside another word: "fr, bam" or "English, Bambara". Words may look
+// so too, so the caller needs a reason to expect names.
+bool may_name_languages(const Names& names);
 
 // Whether a row names two different languages or roles, as "id, en, fr" does and "English, Anglais" does not,
 // or numbers its columns, as "0, 1" and "Column1, Column2" do.
@@ -33,10 +42,5 @@ std::optional<std::size_t> find_name(const Names& names, std::string_view wanted
 
 // The two values of --columns, among `names`. `place` starts the error message.
 Columns requested_columns(const Names& wanted, const Names& names, const std::string& place);
-
-// For messages: the start of some text in quotes, and `1 "id", 2 "en", 3 "fr"`.
-std::string excerpt(std::string_view text);
-std::string list_columns(const Names& names);
-std::string header_note(std::int64_t line, const Names& names, const TableOptions& options);
 
 }  // namespace heed::detail

@@ -1,4 +1,4 @@
-// The readers behind read_corpus for a corpus in one file. Every line of `text` ends in "\n".
+// The readers behind read_corpus for a corpus in one file.
 #pragma once
 
 #include <cstdint>
@@ -17,14 +17,14 @@ struct TableOptions : ReadOptions {
     std::string advice(const std::string& text) const { return has_flags ? text : ""; }
 };
 
+// For these two, every line of `text` ends in "\n".
 void read_delimited(std::string_view text, const TableOptions& options, Corpus& corpus);
 void read_json_lines(std::string_view text, const ReadOptions& options, Corpus& corpus);
 
+void read_json_array(std::string_view text, const ReadOptions& options, Corpus& corpus);
+
 // A table, or lines as people type them: "dog = chien". Lines that begin with "# " are comments.
 Corpus read_word_list(const std::string& path);
-
-// Removes the first line from `text` and returns it, without its "\n".
-std::string_view take_line(std::string_view& text);
 
 // Tidies a pair and appends it, or counts it as dropped.
 void add_pair(std::string_view source, std::string_view target, std::int64_t line, const ReadOptions& options,

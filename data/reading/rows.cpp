@@ -14,6 +14,17 @@ std::size_t Row::filled() const {
     return count;
 }
 
+std::vector<std::string> Row::texts() const {
+    std::vector<std::string> all(filled());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = cells[i].text;
+    return all;
+}
+
+const std::string& Row::text(std::size_t column) const {
+    static const std::string nothing;
+    return column < cells.size() ? cells[column].text : nothing;
+}
+
 // If a well-formed quoted cell comes next, moves up to the separator after it and returns its contents.
 std::optional<std::string> RowReader::take_quoted() {
     const std::string_view window = rest_.substr(0, max_line_bytes + 1);
@@ -28,7 +39,7 @@ std::optional<std::string> RowReader::take_quoted() {
         contents += rest_[at++];
     }
     at = rest_.find_first_not_of(' ', at);
-    if (rest_[at] != dialect_.separator && rest_[at] != '\n') return std::nullopt;
+    if (rest_[at] != dialect_.separator[0] && rest_[at] != '\n') return std::nullopt;
     line_ += std::count(contents.begin(), contents.end(), '\n');
     rest_.remove_prefix(at);
     return contents;
@@ -49,7 +60,10 @@ std::optional<Row> RowReader::next() {
             }
         }
         std::size_t end = 0;
-        while (rest_[end] != dialect_.separator && rest_[end] != '\n') ++end;
+        const std::string_view separator = dialect_.separator;
+        while (rest_[end] != '\n' &&
+               (rest_[end] != separator[0] || !rest_.substr(end).starts_with(separator)))
+            ++end;
         if (row.cells.size() < max_columns) {
             row.cells.push_back(
                 {std::string(trim(quoted ? *quoted : rest_.substr(0, end))), quoted.has_value()});
@@ -57,7 +71,9 @@ std::optional<Row> RowReader::next() {
             row.fault = fmt::format("more than the limit of {} columns", max_columns);
         }
         ended = rest_[end] == '\n';
-        rest_.remove_prefix(end + 1);
+        rest_.remove_prefix(end + (ended ? 1 : separator.size()));
+        // For --columns, each bar of "|||" ends a column.
+        if (!ended && row.fault.empty()) row.cells.resize(row.cells.size() + separator.size() - 1);
     }
     ++line_;
     return row;

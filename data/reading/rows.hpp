@@ -13,7 +13,7 @@ namespace heed::detail {
 inline constexpr std::size_t max_columns = 20'000;  // a spreadsheet can export 16,384 empty ones
 
 struct Dialect {
-    char separator{'\t'};
+    std::string_view separator{"\t"};
     bool quoted{false};  // as in RFC 4180: "a cell may hold separators, line breaks and ""quotes"""
 };
 
@@ -27,7 +27,9 @@ struct Row {
     std::vector<Cell> cells{};
     std::string fault{};  // why the row is broken, if it is
 
-    std::size_t filled() const;  // cells up to the last one that holds text
+    std::size_t filled() const;                         // cells up to the last one that holds text
+    std::vector<std::string> texts() const;             // of those cells
+    const std::string& text(std::size_t column) const;  // empty past the end of the row
 };
 
 class RowReader {

@@ -1,11 +1,10 @@
 // Files as people save them: each gives the clean pairs, or a message that names the cause.
 #include "data/corpus.hpp"
 
-#include <zlib.h>
-
 #include "data/lines.hpp"
 #include "data/tokenizer.hpp"
 #include "tests/catch.hpp"
+#include "tests/packing.hpp"
 #include "tests/scratch.hpp"
 
 using namespace heed;
@@ -38,13 +37,7 @@ std::string each_line(const std::string& before, const std::string& text, const 
     return before + replaced(text.substr(0, text.size() - 1), "\n", after + "\n" + before) + after + "\n";
 }
 
-std::string gzipped(const std::string& text) {
-    const Scratch scratch;
-    gzFile file = gzopen(scratch.path("z").c_str(), "wb");
-    gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
-    gzclose(file);
-    return contents_of(scratch.path("z"));
-}
+std::string gzipped(const std::string& text) { return compressed("gzip", text); }
 
 Corpus table(const std::string& name, const std::string& text, const ReadOptions& options = {}) {
     return read_corpus({Scratch().write(name, text)}, options);
@@ -83,7 +76,18 @@ TEST_CASE("every format gives the same pairs however it was saved") {
         {"a.tsv", "My sentences\n" + tsv},
         {"a.tsv", "id\teng\tfra\tlicence\n" + each_line("17\t", tsv, "\tMIT")},
         {"a.tsv", each_line("eng\t", tsv, "\t\t")},
-        {"a.txt", replaced(replaced(tsv, "\"Go,\" he said.", R"("""Go,"" he said.")"), "\t", " ||| ")},
+        {"a.txt", replaced(tsv, "\t", " ||| ")},
+        {"a.txt", replaced(replaced(tsv, "\"Go,\" he said.", R"("""Go,"" he said.")"), "\t", "|")},
+        {"a.csv", "id,sourceLang,targetLang,sourceString,targetString\n" + each_line("1,en,fr-FR,", csv, "")},
+        {"a.csv", "source,target,left,right\n" + each_line("eng_Latn,fra_Latn,", csv, "")},
+        {"a.tsv", each_line("en\tfr\t", tsv, "")},
+        {"a.tsv", each_line("pt-BR\tzh_CN\t", tsv, "")},
+        {"a.tsv", "fr\tbam\n" + tsv},
+        {"a.tsv", "WOL\tBAM\n" + tsv},
+        {"a.tsv", "kab_Latn\tzgh_Tfng\n" + tsv},
+        {"a.csv", "English,Bambara\n" + csv},
+        {"a.json", "[" + replaced(jsonl, "}\n{", "},\n{") + "]\n"},
+        {"a.jsonl", "[" + replaced(jsonl, "}\n{", "},{") + "]\n"},
         {"a.tsv", replaced(tsv, "\"Go,\" he said.", R"("""Go,"" he said.")")},
         {"A.CSV", csv},
         {"a.Csv.GZ", "English words/sentences,French words/sentences\n" + csv},
@@ -119,12 +123,14 @@ TEST_CASE("a header is reported, and can be overruled") {
     CHECK(table("a.tsv", "left\tright\n" + tsv, {.header = Header::present}).pairs == clean);
     CHECK(table("a.tsv", "English\tAnglais\n" + tsv).pairs.size() == 4);
     CHECK(table("a.tsv", "en\tfr\n" + tsv + "en\tfr\n" + tsv).pairs.size() == 6);
+    CHECK(parallel("fr\nOui.\n", "bam\nAwo.\n").pairs.size() == 1);
     CHECK(parallel("en\na\n", "fr\nb\n", {.header = Header::absent}).pairs.size() == 2);
 }
 
 TEST_CASE("columns are picked by name or number") {
     const std::string three = "de,en,fr\nJa,Yes,Oui\n";
     CHECK(table("a.csv", three).pairs == Pairs{{"Yes", "Oui"}});
+    CHECK(table("a.csv", "targetString,sourceString\nOui,Yes\n").pairs == Pairs{{"Yes", "Oui"}});
     CHECK(table("a.csv", "fr,en\nOui,Yes\n").pairs == Pairs{{"Yes", "Oui"}});
     CHECK(table("a.csv", three, {.columns = {"FR", "1"}}).pairs == Pairs{{"Oui", "Ja"}});
     CHECK(table("a.tsv", tsv, {.columns = {"2", "1"}}).pairs[2] == SentencePair{"L'été", "Summer"});
@@ -147,6 +153,55 @@ TEST_CASE("an ambiguous file names the flag that settles it") {
     CHECK_THROWS_WITH(table("a.csv", "id,target\n" + numbered), mentions("--columns"));
     CHECK(table("a.csv", numbered, {.columns = {"1", "2"}}).pairs.size() == 4);
     CHECK_THROWS_WITH(table("a.tsv", "a\tCC0\nb\tCC0\nc\tCC0\nd\tCC0\n"), mentions("--columns"));
+}
+
+TEST_CASE("language codes are never sentences, and short words are not language codes") {
+    CHECK_THROWS_WITH(table("a.tsv", "en\tOne.\nfr\tDeux.\nde\tDrei.\n"), mentions("--columns"));
+    CHECK(table("a.tsv", "en\tde\tOne.\tEins.\nfr\ten\tDeux.\tTwo.\nde\tfr\tDrei.\tTrois.\n").pairs[0] ==
+          SentencePair{"One.", "Eins."});
+    CHECK(table("a.tsv", "he\til\ncat\tchat\nyes\toui\ngood night\tbonne nuit\n").pairs.size() == 4);
+    CHECK(table("a.tsv", "Hi\tYo\n" + tsv).pairs.size() == 4);
+    CHECK(table("a.tsv", "abc\tcba\nxy\tyx\nrst\ttsr\n").pairs.size() == 3);
+    CHECK_THROWS_WITH(table("a.jsonl", R"({"source": "en", "target": "fr", "a": "One", "b": "Un"})"),
+                      mentions("--columns"));
+}
+
+TEST_CASE("a key may name any language") {
+    const std::string object = GENERATE(
+        R"({"translation": {"fr": "a", "bam": "b"}})", R"({"id": 7, "wol": "a", "bam": "b"})",
+        R"({"English": "a", "Bambara": "b"})", R"({"id": "7", "translation": {"kab": "a", "fr": "b"}})");
+    CHECK(table("a.jsonl", object).pairs == Pairs{{"a", "b"}});
+}
+
+TEST_CASE("text separated by three bars has no quoting") {
+    CHECK(table("a.txt", "\" stop ! \" ||| \" arrête ! \"\n").pairs ==
+          Pairs{{"\" stop ! \"", "\" arrête ! \""}});
+    const std::string bars = "\" a \" , b ||| c\nd | e ||| f\ng ||| h\n";
+    CHECK(table("a.txt", bars).pairs == Pairs{{"\" a \" , b", "c"}, {"d | e", "f"}, {"g", "h"}});
+    CHECK(table("a.txt", bars, {.columns = {"4", "1"}}).pairs[2] == SentencePair{"h", "g"});
+    CHECK(table("a.txt", "\"a\"|b|||\nc|d|||\n").pairs == Pairs{{"a", "b"}, {"c", "d"}});
+}
+
+TEST_CASE("two tables given as parallel files get a warning") {
+    CHECK_THAT(notes(parallel(tsv, tsv)), mentions("both files look like tables"));
+    CHECK_THAT(notes(parallel(jsonl, jsonl)), mentions("both files look like tables"));
+    CHECK_THROWS_WITH(parallel(tsv, tsv + tsv), mentions("both files look like tables"));
+    CHECK(parallel("Yes, I do.\nNo, never.\n", "Oui, bien.\nNon, jamais.\n").notes.empty());
+}
+
+TEST_CASE("a JSON array has any size, and its faults have a place") {
+    const std::string item = R"({"en": "a ], \"b\" }", "fr": "c\\"})";
+    std::string array = "[" + item;
+    while (array.size() < 3 * max_line_bytes) array += "," + item;
+    CHECK(table("a", array + "]").pairs.back() == SentencePair{"a ], \"b\" }", "c\\"});
+    CHECK(table("a", "[\n " + item + ",\n\n " + item + "\n]").lines == std::vector<std::int64_t>{2, 4});
+    CHECK_THROWS_WITH(table("a", array), mentions("cut off"));
+    CHECK_THROWS_WITH(table("a", array + "][]"), mentions("more follows"));
+    CHECK_THROWS_WITH(table("a", "[" + item + ",\n7]"), mentions("line 2, item 2: expected a JSON object"));
+    CHECK_THROWS_WITH(table("a", "[" + item + ",\n\"\xE9\"]"),
+                      mentions("line 2: byte 2") && mentions("iconv"));
+    CHECK_THROWS_WITH(table("a", R"([{"en": "a", "fr": ")" + std::string(max_line_bytes + 1, 'b') + "\"}]"),
+                      mentions("a sentence is longer"));
 }
 
 TEST_CASE("nothing inside a sentence shifts one side against the other") {
@@ -188,7 +243,6 @@ TEST_CASE("a broken row is refused with its line") {
     CHECK_THROWS_WITH(table("a.jsonl", jsonl + R"({"en": "a"})"),
                       mentions(R"(line 4: the key "fr" is missing)"));
     CHECK_THROWS_WITH(table("a.jsonl", jsonl + R"({"en": "a", "fr": ["b"]})"), mentions("is not text"));
-    CHECK_THROWS_WITH(table("a.json", "[\n{}\n]\n"), mentions("jq"));
 }
 
 TEST_CASE("an unreadable file is refused by name") {
@@ -204,12 +258,12 @@ TEST_CASE("an unreadable file is refused by name") {
     CHECK_THROWS_WITH(table("a.tsv", replaced(tsv, "\n", "\r")), mentions("carriage returns alone"));
     CHECK_THROWS_WITH(table("a.xlsx", "PK\3\4..."), mentions("workbook"));
 
-    std::string packed = gzipped(tsv);
-    for (std::size_t size = 4; size < packed.size(); ++size) {  // newer zlibs know gzip by four bytes
-        CHECK_THROWS_WITH(table("a.gz", packed.substr(0, size)), mentions("a.gz: the gzip data is cut off"));
+    std::string bytes = gzipped(tsv);
+    for (std::size_t size = 2; size < bytes.size(); ++size) {
+        CHECK_THROWS_WITH(table("a.gz", bytes.substr(0, size)), mentions("a.gz: the gzip data is cut off"));
     }
-    ++packed[packed.size() - 6];  // in the checksum
-    CHECK_THROWS_WITH(table("a.gz", packed), mentions("damaged"));
+    ++bytes[bytes.size() - 6];  // in the checksum
+    CHECK_THROWS_WITH(table("a.gz", bytes), mentions("damaged"));
 }
 
 TEST_CASE("input past a limit is refused") {

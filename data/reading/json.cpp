@@ -1,0 +1,199 @@
+// Reads the pairs of JSON objects, flat or nested: one on each line, or all in one array.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "autograd/error.hpp"
+#include "data/reading/messages.hpp"
+#include "data/reading/names.hpp"
+#include "data/reading/readers.hpp"
+#include "data/reading/rows.hpp"
+#include "data/reading/text.hpp"
+#include "data/unicode.hpp"
+
+namespace heed::detail {
+namespace {
+
+// Flattens one object as it is parsed: {"translation": {"en": "Go."}} has the field "translation.en".
+class Record : public nlohmann::json_sax<nlohmann::json> {
+public:
+    Names names;
+    std::vector<std::optional<std::string>> values;  // nothing for a value that cannot be a sentence
+    std::string fault;
+
+    bool null() override { return add(""); }
+    bool boolean(bool /*value*/) override { return add(std::nullopt); }
+    bool number_integer(number_integer_t value) override { return add(std::to_string(value)); }
+    bool number_unsigned(number_unsigned_t value) override { return add(std::to_string(value)); }
+    bool number_float(number_float_t /*value*/, const string_t& text) override { return add(text); }
+    bool string(string_t& text) override { return add(std::move(text)); }
+    bool binary(binary_t& /*value*/) override { return add(std::nullopt); }
+    bool start_object(std::size_t /*size*/) override { return open(); }
+    bool end_object() override { return close(); }
+    bool start_array(std::size_t /*size*/) override {
+        add(std::nullopt);
+        ++open_arrays_;
+        return open();
+    }
+    bool end_array() override {
+        --open_arrays_;
+        return close();
+    }
+    bool key(string_t& key) override {
+        path_.resize(parents_.back());
+        path_ += path_.empty() ? key : '.' + key;
+        if (path_.size() > max_json_key_bytes)
+            fault = fmt::format("a key is longer than the limit of {} bytes", max_json_key_bytes);
+        return fault.empty();
+    }
+    bool parse_error(std::size_t position, const std::string& /*token*/,
+                     const nlohmann::json::exception& /*error*/) override {
+        fault = fmt::format(
+            "not valid JSON at byte {}; each line, or each item of one array, must be a whole object",
+            position);
+        return false;
+    }
+
+private:
+    bool add(std::optional<std::string> value) {
+        if (open_arrays_ > 0) return true;
+        names.push_back(path_);
+        values.push_back(std::move(value));
+        if (names.size() > max_columns) fault = fmt::format("more than the limit of {} keys", max_columns);
+        return fault.empty();
+    }
+    bool open() {
+        parents_.push_back(path_.size());
+        if (parents_.size() > max_json_depth)
+            fault = fmt::format("nested deeper than the limit of {} levels", max_json_depth);
+        return fault.empty();
+    }
+    bool close() {
+        parents_.pop_back();
+        return true;
+    }
+
+    std::string path_;
+    std::vector<std::size_t> parents_;  // the length of the path to each open object or array
+    int open_arrays_ = 0;
+};
+
+std::optional<Columns> guess_keys(const Record& record) {
+    Names names = record.names, leaves;
+    std::vector<std::size_t> texts, codes;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const std::string value = record.values[i].value_or(""),
+                          leaf = names[i].substr(names[i].rfind('.') + 1);
+        if (is_known_code(value) && !is_known_language(leaf)) codes.push_back(i);
+        if (!record.values[i] || is_among(" id score ", leaf)) continue;
+        texts.push_back(i);
+        leaves.push_back(leaf);
+    }
+    for (const std::size_t i : codes) {
+        if (codes.size() >= 2) names[i].clear();  // "source": "en", "target": "fr"
+    }
+    // In {"translation": {"fr": ..., "bam": ...}} the known names point nowhere.
+    const std::optional<Columns> known = columns_by_meaning(names);
+    if (!known && may_name_languages(leaves)) return Columns{texts[0], texts[1]};
+    return known;
+}
+
+// The source's and the target's key, from the first record.
+Names choose_keys(const Record& record, const ReadOptions& options, const std::string& place) {
+    const Names& names = record.names;
+    const std::optional<Columns> columns =
+        options.columns.empty() ? guess_keys(record) : requested_columns(options.columns, names, place);
+    if (!columns) {
+        throw Error(
+            "{}: it is unclear which keys are the source and the target; choose two with --columns. "
+            "They are {}",
+            place, list_columns(names));
+    }
+    return {names[columns->source], names[columns->target]};
+}
+
+const std::string& sentence_at(const Record& record, const std::string& key, const std::string& place) {
+    const auto is_key = [&](const std::string& name) {
+        return name == key || (name.size() == key.size() && to_lower(name) == to_lower(key));
+    };
+    const Names& names = record.names;
+    if (std::count_if(names.begin(), names.end(), is_key) != 1) {
+        throw Error("{}: the key {} is missing or repeated; found {}", place, excerpt(key),
+                    list_columns(names));
+    }
+    const auto& value = record.values[std::find_if(names.begin(), names.end(), is_key) - names.begin()];
+    if (!value) throw Error("{}: the value of {} is not text", place, excerpt(key));
+    return *value;
+}
+
+// Adds an object's pair. The first object chooses the `keys`.
+void read_object(std::string_view object, std::int64_t line, const std::string& place, Names& keys,
+                 const ReadOptions& options, Corpus& corpus) {
+    if (!object.starts_with('{')) {
+        throw Error(R"({}: expected a JSON object such as {{"en": ..., "fr": ...}})", place);
+    }
+    Record record;
+    if (!nlohmann::json::sax_parse(object, &record)) throw Error("{}: {}", place, record.fault);
+    if (keys.empty()) {
+        keys = choose_keys(record, options, place);
+        corpus.notes.push_back(sides_note(excerpt(keys[0]), excerpt(keys[1])));
+    }
+    const std::string &source = sentence_at(record, keys[0], place),
+                      &target = sentence_at(record, keys[1], place);
+    check_sentence_size(corpus.name, line, std::max(source.size(), target.size()));
+    add_pair(source, target, line, options, corpus);
+}
+
+// The length of an array's first item: up to the comma or bracket after it. The parser judges the rest.
+std::size_t item_length(std::string_view text) {
+    bool in_string = false;
+    std::int64_t depth = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (in_string && c == '\\') ++i;
+        if (c == '"') in_string = !in_string;
+        if (in_string) continue;
+        if (depth == 0 && (c == ',' || c == ']')) return i;
+        depth += (c == '{' || c == '[') - (c == '}' || c == ']');
+    }
+    return text.size();
+}
+
+}  // namespace
+
+void read_json_lines(std::string_view text, const ReadOptions& options, Corpus& corpus) {
+    Names keys;
+    for (std::int64_t number = 1; !text.empty(); ++number) {
+        const std::string_view line = trim(take_line(text));
+        if (line.empty()) {
+            add_pair("", "", number, options, corpus);
+        } else {
+            read_object(line, number, fmt::format("{}, line {}", corpus.name, number), keys, options, corpus);
+        }
+    }
+}
+
+// Parsed an item at a time, so that each has a line number and the array is never a tree in memory.
+void read_json_array(std::string_view text, const ReadOptions& options, Corpus& corpus) {
+    std::int64_t line = 1;
+    const auto pass = [&](std::size_t bytes) {  // and the white space after them
+        const std::size_t end = std::min(text.find_first_not_of(" \t\r\n", bytes), text.size());
+        line += std::count(text.begin(), text.begin() + end, '\n');
+        text.remove_prefix(end);
+    };
+    Names keys;
+    pass(text.find('[') + 1);
+    for (std::int64_t item = 1; !text.empty() && !text.starts_with(']'); ++item) {
+        check_size(corpus.name, item, 0);
+        const std::size_t length = item_length(text);
+        const std::string place = fmt::format("{}, line {}, item {}", corpus.name, line, item);
+        read_object(text.substr(0, length), line, place, keys, options, corpus);
+        pass(length);
+        if (text.starts_with(',')) pass(1);
+    }
+    if (text.empty())
+        throw Error("{}, line {}: the array has no closing ]; is the file cut off?", corpus.name, line);
+    pass(1);
+    if (!text.empty()) throw Error("{}, line {}: more follows the end of the array", corpus.name, line);
+}
+
+}  // namespace heed::detail

@@ -1,0 +1,25 @@
+// The marked-up files of OPUS, WMT and IWSLT. Each reader returns at least one text, or throws.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "data/reading/input.hpp"
+#include "data/reading/text.hpp"
+
+namespace heed::detail {
+
+inline constexpr std::size_t max_versions = 1000;  // languages, references or systems in one file
+
+// A TMX file's source and target, or the texts of one of WMT's XML test sets. `columns` is --columns.
+std::vector<Text> read_xml(Input input, const std::vector<std::string>& columns,
+                           std::vector<std::string>& notes);
+
+// <seg> files: WMT's SGML, and the XML of IWSLT and NIST.
+std::vector<Text> read_segments(Input input);
+
+// IWSLT's train.tags files are plain lines, with lines of tags at the start of each talk.
+Text without_talk_tags(const Text& lines, std::vector<std::string>& notes);
+
+}  // namespace heed::detail

@@ -1,0 +1,41 @@
+#include "data/sentences.hpp"
+
+#include "data/reading/forms.hpp"
+
+namespace heed {
+
+std::vector<std::vector<std::string>> read_sentences(const std::string& path, Side side,
+                                                     std::vector<std::string>& notes) {
+    std::vector<detail::Text> texts = detail::read_texts(detail::open_files(path, {}, notes), {}, notes);
+    std::vector<std::vector<std::string>> all;
+    for (const detail::Text& text : detail::texts_of_side(std::move(texts), side)) {
+        all.emplace_back();
+        for (std::string_view rest = text.contents; !rest.empty();)
+            all.back().emplace_back(detail::take_line(rest));
+    }
+    return all;
+}
+
+SourceReader::SourceReader(const std::string& path) {
+    std::vector<detail::Input> files = detail::open_files(path, {}, notes_);
+    const detail::FileForm form = detail::form_of(files[0]);
+    if (form == detail::FileForm::plain || form == detail::FileForm::json_array) {
+        reader_ = std::make_unique<LineReader>(std::move(files[0]));
+        return;
+    }
+    std::vector<detail::Text> texts = detail::read_texts(std::move(files), {}, notes_);
+    detail::Text text = std::move(detail::texts_of_side(std::move(texts), Side::source)[0]);
+    lines_ = std::move(text.lines);
+    auto read = [contents = std::move(text.contents), at = std::size_t{0}](char* piece) mutable {
+        const std::size_t count = contents.copy(piece, detail::piece_bytes, at);
+        at += count;
+        return count;
+    };
+    reader_ = std::make_unique<LineReader>(detail::Input(text.name, std::move(read)));
+}
+
+std::int64_t SourceReader::line_number() const {
+    return lines_.empty() || count() == 0 ? count() : lines_[count() - 1];
+}
+
+}  // namespace heed
