@@ -8,7 +8,6 @@
 
 #include "autograd/error.hpp"
 #include "data/metrics/bleu_text.hpp"
-#include "data/tokenizer.hpp"
 
 namespace heed {
 namespace {
@@ -16,10 +15,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 Words words_of(std::string_view text, const BleuOptions& options) {
-    const std::string line = options.lowercase ? detail::python_lower(text) : std::string(text);
-    if (options.tokenize == "13a") return detail::tokenize_13a(line);
-    if (options.tokenize == "none") return split_at_spaces(line);
-    throw Error("BLEU: tokenize is \"{}\"; it must be 13a or none", options.tokenize);
+    return detail::bleu_words(options.lowercase ? detail::python_lower(text) : text, options.tokenize);
 }
 
 // The length of the reference that is nearest to `length`; the shorter one on a tie.

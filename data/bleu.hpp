@@ -12,7 +12,7 @@ namespace heed {
 inline constexpr int bleu_order = 4;  // the longest n-gram
 
 struct BleuOptions {
-    std::string tokenize{"13a"};  // or "none", for text that is already tokenised
+    std::string tokenize{"13a"};  // or "zh", "intl", "char" or, for tokenised text, "none"
     bool lowercase{false};
 };
 

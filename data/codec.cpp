@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "autograd/error.hpp"
+#include "data/metrics/bleu_text.hpp"
 #include "data/tokenizer.hpp"
 #include "data/unicode.hpp"
 
@@ -20,9 +21,9 @@ void validate(const CodecOptions& options) {
 
 std::vector<std::string> split_words(std::string_view text, const CodecOptions& options) {
     const auto split = options.tokenizer == "space" ? split_at_spaces : tokenize;
-    // to_lower would hide bytes that are not UTF-8, which `split` must see and refuse.
-    return options.lowercase && find_invalid_utf8(text) == std::string_view::npos ? split(to_lower(text))
-                                                                                  : split(text);
+    // Lower-casing would hide bytes that are not UTF-8, which `split` must see and refuse.
+    if (!options.lowercase || find_invalid_utf8(text) != std::string_view::npos) return split(text);
+    return split(options.lowercase_as_metrics ? detail::python_lower(text) : to_lower(text));
 }
 
 Codec::Codec(CodecOptions options, Vocabulary vocabulary, std::shared_ptr<const Bpe> bpe)

@@ -17,9 +17,10 @@ namespace heed {
 struct CodecOptions {
     std::string tokenizer{"words"};  // words, bpe or space
     bool lowercase{false};
-    std::int64_t max_words{30'000};  // for each language; 0 for no limit
-    std::int64_t min_count{1};       // rarer words are unknown; rarer BPE pieces are split
-    std::int64_t bpe_merges{8'000};  // for both languages together
+    std::int64_t max_words{30'000};   // for each language; 0 for no limit
+    std::int64_t min_count{1};        // rarer words are unknown; rarer BPE pieces are split
+    std::int64_t bpe_merges{8'000};   // for both languages together
+    bool lowercase_as_metrics{true};  // İ keeps its dot and a final Σ is ς; false in older model files
 };
 
 void validate(const CodecOptions& options);  // throws an Error that names the option
@@ -66,6 +67,7 @@ struct Codecs {
 Codecs learn_codecs(const std::vector<SentencePair>& pairs, const CodecOptions& options = {});
 
 // A model file's source_vocabulary, target_vocabulary and, with BPE, bpe_merges: JSON arrays of strings.
+// lowercase_as_metrics is recorded too, and is read from there, not from `options`.
 std::map<std::string, std::string> to_metadata(const Codecs& codecs);
 Codecs codecs_from_metadata(const std::map<std::string, std::string>& metadata, const CodecOptions& options);
 

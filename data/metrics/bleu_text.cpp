@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "autograd/error.hpp"
-#include "data/tokenizer.hpp"
 #include "data/unicode.hpp"
 
 namespace heed::detail {
@@ -35,36 +34,6 @@ bool cased_follows(std::string_view text, std::size_t position) {
     return false;
 }
 
-std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
-    std::string result;
-    for (auto found = text.find(from); found != std::string_view::npos; found = text.find(from)) {
-        result.append(text.substr(0, found)).append(to);
-        text.remove_prefix(found + from.size());
-    }
-    return result.append(text);
-}
-
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-bool is_not_digit(char byte) { return !is_digit(byte); }
-bool is_point(char byte) { return byte == '.' || byte == ','; }
-bool is_dash(char byte) { return byte == '-'; }
-
-// Puts spaces around one byte of each matching pair. As in a regular expression, pairs never overlap.
-enum class Isolate { first, second };
-std::string isolate(Isolate which, std::string_view text, bool (*first)(char), bool (*second)(char)) {
-    std::string result;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        if (i + 1 < text.size() && first(text[i]) && second(text[i + 1])) {
-            result += which == Isolate::first ? std::string{' ', text[i], ' ', text[i + 1]}
-                                              : std::string{text[i], ' ', text[i + 1], ' '};
-            ++i;
-        } else {
-            result += text[i];
-        }
-    }
-    return result;
-}
-
 }  // namespace
 
 // Python departs from the one-to-one mapping twice: İ keeps its dot, and a Σ that ends a word becomes ς.
@@ -84,24 +53,6 @@ std::string python_lower(std::string_view text) {
         if (!is_case_ignorable(character)) after_cased = is_cased(character);
     }
     return to_lower(prepared);
-}
-
-std::vector<std::string> tokenize_13a(std::string_view text) {
-    std::string line = replace_all(replace_all(trim(text), "<skipped>", ""), "-\n", "");
-    line = replace_all(replace_all(line, "&quot;", "\""), "&amp;", "&");
-    line = replace_all(replace_all(line, "&lt;", "<"), "&gt;", ">");
-
-    constexpr std::string_view symbols = "!\"#$%&()*+/:;<=>?@[\\]^_`{|}~";  // all of ASCII's but ' , - .
-    std::string spaced = " ";
-    for (const char byte : line) {
-        spaced +=
-            symbols.find(byte) == std::string_view::npos ? std::string{byte} : std::string{' ', byte, ' '};
-    }
-    spaced += ' ';
-    spaced = isolate(Isolate::second, spaced, is_not_digit, is_point);
-    spaced = isolate(Isolate::first, spaced, is_point, is_not_digit);
-    spaced = isolate(Isolate::second, spaced, is_digit, is_dash);
-    return split_at_spaces(spaced);
 }
 
 NgramCounts count_ngrams(const std::vector<std::string>& tokens, std::size_t n) {

@@ -10,8 +10,10 @@
 
 namespace heed::detail {
 
-std::string python_lower(std::string_view text);               // str.lower
-std::vector<std::string> tokenize_13a(std::string_view text);  // the tokeniser of mteval-v13a
+std::string python_lower(std::string_view text);  // str.lower
+
+// `tokenizer` is sacreBLEU's name for one: 13a, zh, intl, char or none.
+std::vector<std::string> bleu_words(std::string_view text, const std::string& tokenizer);
 
 // How often each run of n neighbouring tokens occurs.
 using NgramCounts = std::unordered_map<std::string, std::int64_t>;

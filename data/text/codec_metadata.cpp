@@ -57,6 +57,8 @@ Codec read_codec(const Metadata& metadata, const std::string& key, const CodecOp
 Metadata to_metadata(const Codecs& codecs) {
     Metadata metadata{{"source_vocabulary", Json(codecs.source.vocabulary().tokens()).dump()},
                       {"target_vocabulary", Json(codecs.target.vocabulary().tokens()).dump()}};
+    const CodecOptions& options = codecs.source.options();
+    if (options.lowercase && options.lowercase_as_metrics) metadata["lowercase_as_metrics"] = "true";
     if (const Bpe* bpe = codecs.source.bpe()) {
         Json merges = Json::array();
         for (const Merge& merge : bpe->merges()) merges.push_back(merge.left + ' ' + merge.right);
@@ -68,8 +70,10 @@ Metadata to_metadata(const Codecs& codecs) {
 Codecs codecs_from_metadata(const Metadata& metadata, const CodecOptions& options) {
     validate(options);
     const std::shared_ptr<const Bpe> bpe = options.tokenizer == "bpe" ? read_bpe(metadata) : nullptr;
-    return {.source = read_codec(metadata, "source_vocabulary", options, bpe),
-            .target = read_codec(metadata, "target_vocabulary", options, bpe)};
+    CodecOptions stored = options;
+    if (options.lowercase) stored.lowercase_as_metrics = metadata.contains("lowercase_as_metrics");
+    return {.source = read_codec(metadata, "source_vocabulary", stored, bpe),
+            .target = read_codec(metadata, "target_vocabulary", stored, bpe)};
 }
 
 }  // namespace heed

@@ -53,7 +53,7 @@ TEST_CASE("scores are printed as sacreBLEU prints them") {
 TEST_CASE("scoring refuses what does not line up") {
     CHECK_THROWS_WITH(corpus_bleu(hypotheses, {first, {"a"}}), mentions("reference 2 has 1 lines"));
     CHECK_THROWS_WITH(corpus_chrf(hypotheses, {}), mentions("no references"));
-    CHECK_THROWS_WITH(corpus_bleu(hypotheses, {first}, {"intl"}), mentions("13a or none"));
+    CHECK_THROWS_WITH(corpus_bleu(hypotheses, {first}, {"spm"}), mentions("char or none"));
 }
 
 TEST_CASE("the bootstrap interval holds the score, and narrows on more sentences") {
