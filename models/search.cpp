@@ -104,14 +104,12 @@ Rows advance(std::vector<Beam>& beams, const std::vector<Rows>& history, const T
 
 // The hypotheses of all the sentences are the rows of one batch.
 std::vector<Beam> search_batch(const Translator& model, const std::vector<Sentence>& sources,
-                               const SearchOptions& options) {
+                               const std::vector<Index>& limits, const SearchOptions& options) {
     const NoGrad no_grad;
     std::vector<Beam> beams;
     std::vector<Rows> history(1);
     for (std::int32_t row = 0; row < std::ssize(sources); ++row) {
-        const Index length = std::ssize(sources[row]);
-        const Index limit = options.max_length > 0 ? options.max_length : detail::length_limit(length);
-        beams.push_back({.source_length = length, .limit = limit, .rows = {row}});
+        beams.push_back({.source_length = std::ssize(sources[row]), .limit = limits[row], .rows = {row}});
         history[0].hypotheses.push_back({.parent = row, .word = start_id, .log_probability = 0});
     }
 
@@ -153,6 +151,18 @@ void validate(const SearchOptions& options) {
 std::vector<std::vector<Hypothesis>> beam_search(const Translator& model,
                                                  const std::vector<Sentence>& sources,
                                                  const SearchOptions& options) {
+    std::vector<Index> limits;
+    for (const Sentence& source : sources) {
+        limits.push_back(options.max_length > 0 ? options.max_length
+                                                : detail::length_limit(std::ssize(source)));
+    }
+    return detail::search_within(model, sources, limits, options);
+}
+
+std::vector<std::vector<Hypothesis>> detail::search_within(const Translator& model,
+                                                           const std::vector<Sentence>& sources,
+                                                           const std::vector<Index>& limits,
+                                                           const SearchOptions& options) {
     validate(options);
     detail::require_evaluation_mode("search", model);
     std::vector<Index> lengths;
@@ -166,8 +176,12 @@ std::vector<std::vector<Hypothesis>> beam_search(const Translator& model,
     std::vector<std::vector<Hypothesis>> results(sources.size());
     parallel_for(std::ssize(batches), options.threads, [&](Index number) {
         std::vector<Sentence> batch;
-        for (const Index i : batches[number]) batch.push_back(sources[i]);
-        std::vector<Beam> beams = search_batch(model, batch, options);
+        std::vector<Index> batch_limits;
+        for (const Index i : batches[number]) {
+            batch.push_back(sources[i]);
+            batch_limits.push_back(limits[i]);
+        }
+        std::vector<Beam> beams = search_batch(model, batch, batch_limits, options);
         for (std::size_t b = 0; b < beams.size(); ++b) {
             std::vector<Hypothesis>& ranked = beams[b].finished;
             std::stable_sort(ranked.begin(), ranked.end(),

@@ -41,6 +41,14 @@ std::vector<std::vector<Hypothesis>> beam_search(const Translator& model,
                                                  const std::vector<Sentence>& sources,
                                                  const SearchOptions& options = {});
 
+namespace detail {
+// The same, with the most tokens that each translation may have.
+std::vector<std::vector<Hypothesis>> search_within(const Translator& model,
+                                                   const std::vector<Sentence>& sources,
+                                                   const std::vector<Index>& limits,
+                                                   const SearchOptions& options);
+}  // namespace detail
+
 // The likeliest word at each step.
 Sentence greedy_search(const Translator& model, const Sentence& source);
 

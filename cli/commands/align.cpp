@@ -6,9 +6,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/evaluate_json.hpp"
+#include "cli/options/notes.hpp"
 #include "cli/output.hpp"
-#include "data/lines.hpp"
+#include "data/sentences.hpp"
 #include "data/unicode.hpp"
+#include "models/evaluate/text_search.hpp"
 #include "viz/heat_map.hpp"
 #include "viz/plot.hpp"
 #include "viz/text.hpp"
@@ -26,6 +28,25 @@ SentencePair split_line(std::string_view line) {
                 std::string(trim(rest.substr(0, rest.find(separator))))};
     }
     return {std::string(trim(line))};
+}
+
+std::string place_in(const SourceReader& lines) {
+    return fmt::format("{}, line {}", lines.name(), lines.line_number());
+}
+
+// A line that cannot be aligned is reported and counted, and comes back empty to keep its place.
+std::optional<SentencePair> next_pair(SourceReader& lines, const Codecs& codecs, Index& refused) {
+    try {
+        const std::optional<std::string> line = lines.next();
+        if (!line) return std::nullopt;
+        SentencePair pair = split_line(*line);
+        detail::require_within_limits(codecs, pair, place_in(lines));
+        return pair;
+    } catch (const BadLine& error) {
+        note(error.what());
+        ++refused;
+        return SentencePair{};
+    }
 }
 
 std::string format_for(const std::filesystem::path& out) {
@@ -92,14 +113,18 @@ int align_command(Command& command) {
     const Terminal terminal = out.empty() ? terminal_of(stdout) : Terminal{};
     std::string held;  // for --out, and for an SVG until it is known to be the only one
     Index shown = 0;
-    const auto show = [&](const SentencePair& pair) {
+    const auto show = [&](const SentencePair& pair, const std::string& place) {
         if (pair.source.empty() && picture) return;  // the other formats answer line for line
-        if (format == "svg" && shown > 0) throw Error("an SVG holds one sentence, and this is a second");
+        if (format == "svg" && shown > 0)
+            throw Error("{}: an SVG holds one sentence, and this is a second", place);
         AttentionMap map;
+        bool cut_short = false;
         if (!pair.source.empty()) {
-            map = pair.target.empty() ? attention_map(model, pair.source, search, units.value())
-                                      : forced_attention_map(model, pair, units.value());
+            map = pair.target.empty()
+                      ? detail::own_attention_map(model, pair.source, search, units.value(), cut_short)
+                      : forced_attention_map(model, pair, units.value());
         }
+        if (cut_short) note(fmt::format("{}: {}", place, detail::cut_short_note));
         if (picture) {
             note_unknown_words(model.codecs.source, pair.source);
             note_unknown_words(model.codecs.target, pair.target);
@@ -110,25 +135,24 @@ int align_command(Command& command) {
         flush_output();
     };
 
+    Index refused = 0;
     if (command.given("SENTENCE")) {
-        show({std::string(trim(given.source)), std::string(trim(given.target))});
+        given = {std::string(trim(given.source)), std::string(trim(given.target))};
+        detail::require_within_limits(model.codecs, given, "the sentence");
+        show(given, "the sentence");
     } else {
         if (isatty(STDIN_FILENO) != 0) note("Type a sentence and press Enter. Ctrl-D ends.");
-        LineReader lines("-");
-        while (const auto line = lines.next()) {
-            try {
-                show(split_line(*line));
-            } catch (const Error& error) {
-                throw Error("{}, line {}: {}", lines.name(), lines.line_number(), error.what());
-            }
-        }
+        SourceReader lines("-");
+        note_decisions(lines.name(), lines.notes());
+        while (const auto pair = next_pair(lines, model.codecs, refused)) show(*pair, place_in(lines));
     }
-    if (picture && shown == 0) throw UsageError("there is no sentence to align");
+    if (picture && shown == 0 && refused == 0) throw UsageError("there is no sentence to align");
     if (out.empty()) {
         fmt::print("{}", held);
-    } else {
+    } else if (!picture || shown > 0) {
         save_text(out, held);
     }
+    if (refused > 0) throw Error("{} of the lines could not be aligned", refused);
     return 0;
 }
 

@@ -8,8 +8,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/options/notes.hpp"
 #include "cli/output.hpp"
-#include "data/lines.hpp"
+#include "data/sentences.hpp"
 #include "data/unicode.hpp"
 
 namespace heed::cli {
@@ -18,6 +19,13 @@ namespace {
 using Lines = std::vector<std::string>;
 
 std::string name_of(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+std::vector<Lines> read_side(const std::string& path, Side side) {
+    std::vector<std::string> decisions;
+    std::vector<Lines> texts = read_sentences(path, side, decisions);
+    note_decisions(name_of(path), decisions);
+    return texts;
+}
 
 bool is_blank_from(const Lines& lines, std::size_t first) {
     return std::all_of(lines.begin() + first, lines.end(),
@@ -45,7 +53,10 @@ int bleu_command(Command& command) {
     std::string input = "-";
     BleuOptions options;
     bool json = false;
-    command.option("REFERENCE", paths, "One file for each reference, a sentence on each line").required();
+    command
+        .option("REFERENCE", paths,
+                "One file for each reference: a sentence on each line, or a test set in SGML or XML")
+        .required();
     command.option("--input FILE", input, "The translations to score").default_text("standard input");
     add_bleu(command, options);
     command.option("--json", json, "Print one JSON object");
@@ -53,25 +64,34 @@ int bleu_command(Command& command) {
     command.parse();
 
     std::vector<Lines> references;
-    references.reserve(paths.size());
-    for (const std::string& path : paths) references.push_back(read_lines(path));
+    std::vector<std::string> files;  // of each reference; a test set may hold several
+    for (const std::string& path : paths) {
+        for (Lines& text : read_side(path, Side::reference)) references.push_back(std::move(text));
+        files.resize(references.size(), name_of(path));
+    }
     if (input == "-" && isatty(STDIN_FILENO) != 0)
         note("Reading translations from the keyboard; Ctrl-D ends.");
-    const Lines hypotheses = read_lines(input);
+    const std::vector<Lines> systems = read_side(input, Side::translation);
+    if (systems.size() > 1)
+        throw Error("{} holds the translations of {} systems; give those of one", name_of(input),
+                    systems.size());
+    const Lines& hypotheses = systems[0];
 
     // Spare empty lines at the end of a file hold no words, so they are allowed, as in a parallel corpus.
-    for (std::size_t k = 0; k < paths.size(); ++k) {
-        if (is_blank_from(references[k], 0)) throw Error("{} is empty", name_of(paths[k]));
+    for (std::size_t k = 0; k < references.size(); ++k) {
+        if (is_blank_from(references[k], 0)) throw Error("{} is empty", files[k]);
         const std::size_t shared = std::min(references[k].size(), hypotheses.size());
         if (!is_blank_from(references[k], shared) || !is_blank_from(hypotheses, shared)) {
             throw Error("{} has {} lines but {} has {}; they must match line for line, and empty lines count",
-                        name_of(input), hypotheses.size(), name_of(paths[k]), references[k].size());
+                        name_of(input), hypotheses.size(), files[k], references[k].size());
         }
         references[k].resize(hypotheses.size());
     }
     if (!command.given("--tokenize") && looks_tokenised(hypotheses)) {
         note("The translations look tokenised; such text is usually scored with --tokenize none.");
     }
+
+    suggest_tokenizer(command, references[0]);
 
     const BleuScore bleu = corpus_bleu(hypotheses, references, options);
     const std::string signature = bleu_signature(options, std::ssize(references));

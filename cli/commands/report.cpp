@@ -6,9 +6,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/evaluate_json.hpp"
+#include "cli/options/notes.hpp"
 #include "cli/output.hpp"
-#include "data/lines.hpp"
+#include "data/sentences.hpp"
 #include "data/unicode.hpp"
+#include "models/evaluate/text_search.hpp"
 #include "models/run_folder.hpp"
 #include "models/run_log.hpp"
 #include "viz/plot.hpp"
@@ -109,15 +111,20 @@ std::vector<std::string> explorer_sources(const std::vector<SentencePair>& pairs
     return sources;
 }
 
-std::vector<std::string> read_own_sentences(const std::string& path) {
+std::vector<std::string> read_own_sentences(const std::string& path, const std::vector<Run>& runs) {
     std::vector<std::string> sentences;
-    for (const std::string& line : read_lines(path)) {
-        if (!trim(line).empty()) sentences.emplace_back(trim(line));
+    SourceReader lines(path);
+    note_decisions(lines.name(), lines.notes());
+    while (const std::optional<std::string> line = lines.next()) {
+        if (trim(*line).empty()) continue;
+        const std::string place = fmt::format("{}, line {}", lines.name(), lines.line_number());
+        for (const Run& run : runs) detail::require_within_limits(run.model.codecs, {*line}, place);
+        if (sentences.size() == max_own_sentences)
+            throw Error("{}: the explorer takes 1 to {} sentences", place, max_own_sentences);
+        sentences.emplace_back(trim(*line));
     }
-    if (sentences.empty() || sentences.size() > max_own_sentences) {
-        throw Error("{} has {} sentences; the explorer takes 1 to {}", path, sentences.size(),
-                    max_own_sentences);
-    }
+    if (sentences.empty())
+        throw Error("{} has 0 sentences; the explorer takes 1 to {}", path, max_own_sentences);
     return sentences;
 }
 
@@ -125,8 +132,12 @@ ReportSentence explored(const std::string& source, const std::vector<Run>& runs,
                         const SearchOptions& search) {
     ReportSentence sentence{.source = source};
     for (const Run& run : runs) {
+        bool cut_short = false;
         const AttentionMap map =
-            has_attention(*run.model.translator) ? attention_map(run.model, source, search) : AttentionMap();
+            has_attention(*run.model.translator)
+                ? detail::own_attention_map(run.model, source, search, Units::words, cut_short)
+                : AttentionMap();
+        if (cut_short) note(fmt::format("In the explorer, for \"{}\": {}", source, detail::cut_short_note));
         sentence.translations.push_back({map.translation, {map.source, map.target, map.weights}});
     }
     return sentence;
@@ -206,10 +217,8 @@ int report_command(Command& command) {
     report.corpus = fmt::format("{}; {} sentences, translated with a beam of {}.", set.corpus.name,
                                 with_commas(std::ssize(pairs)), flags.search().beam);
     if (!set.corpus.alignments.empty()) report.corpus += std::string(" ") + generated_caveat;
-    for (const std::string& source :
-         own_sentences.empty() ? explorer_sources(pairs, lengths) : read_own_sentences(own_sentences)) {
-        report.explorer.push_back(explored(source, runs, flags.search()));
-    }
+    const std::vector<std::string> to_explore =
+        own_sentences.empty() ? explorer_sources(pairs, lengths) : read_own_sentences(own_sentences, runs);
 
     std::vector<TestResult> results;
     for (std::size_t i = 0; i < runs.size(); ++i) {
@@ -220,6 +229,8 @@ int report_command(Command& command) {
             bleu_by_length(found.statistics, lengths);  // the same buckets, whatever the tokeniser
         add_scores(report, names[i], runs[i], found);
     }
+    for (const std::string& source : to_explore)
+        report.explorer.push_back(explored(source, runs, flags.search()));
     for (const std::size_t i : nearest_in_length(lengths, 50)) {
         if (report.long_sentences.size() == long_examples) break;
         ReportSentence& sentence =

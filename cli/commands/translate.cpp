@@ -5,8 +5,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "cli/options/notes.hpp"
 #include "cli/output.hpp"
-#include "data/lines.hpp"
+#include "data/sentences.hpp"
+#include "models/evaluate/text_search.hpp"
 #include "models/unknown_words.hpp"
 
 namespace heed::cli {
@@ -18,9 +20,10 @@ constexpr std::size_t group_lines = 4096;
 constexpr Index group_bytes = 64 << 20;
 
 struct Line {
-    std::int64_t number = 0;
-    std::string text{};
-    Sentence ids{};  // none if the line is empty or was refused
+    std::int64_t number = 0;   // among the sentences
+    std::int64_t in_file = 0;  // which differs in a marked-up file
+    std::string text{};        // empty if the line was refused
+    Index tokens = 0;
 };
 
 struct Translation {
@@ -32,30 +35,29 @@ struct Translation {
     std::int64_t refused = 0;
 
     // Waits for a line. One that cannot be translated is reported, and comes back empty to keep its place.
-    std::optional<Line> read_line(LineReader& input) {
+    std::optional<Line> read_line(SourceReader& input) {
         try {
             const std::optional<std::string> text = input.next();
             if (!text) return std::nullopt;
-            Line line{.number = input.line_number(), .text = *text};
-            line.ids = model.codecs.source.encode(line.text);
-            if (std::ssize(line.ids) <= max_sentence_tokens) return line;
+            const Index tokens = std::ssize(model.codecs.source.encode(*text));
+            if (tokens <= max_sentence_tokens) return Line{input.count(), input.line_number(), *text, tokens};
             note(fmt::format("{}, line {}: {} tokens is over the limit of {}; put one sentence on each line",
-                             input.name(), line.number, line.ids.size(), max_sentence_tokens));
+                             input.name(), input.line_number(), tokens, max_sentence_tokens));
         } catch (const BadLine& error) {
             note(error.what());
         }
         ++refused;
-        return Line{.number = input.line_number()};
+        return Line{.number = input.count()};
     }
 
     // The most that a line and its hypotheses can occupy.
     Index bytes_for(const Line& line) const {
-        const Index source = std::ssize(line.ids) + 1, target = detail::length_limit(source);
+        const Index source = line.tokens + 1, target = detail::length_limit_for(line.text, source);
         return std::ssize(line.text) + 4 * search.beam * target * (search.keep_attention ? source : 1);
     }
 
     // Waits for one line, then takes as many more as need no waiting. Empty at the end of the input.
-    std::vector<Line> read_group(LineReader& input) {
+    std::vector<Line> read_group(SourceReader& input) {
         std::vector<Line> lines;
         Index bytes = 0;
         while (std::optional<Line> line = read_line(input)) {
@@ -83,15 +85,15 @@ struct Translation {
         }
     }
 
-    void answer(const std::vector<Line>& lines) const {
-        std::vector<Sentence> sources;
-        for (const Line& line : lines) {
-            if (!line.ids.empty()) sources.push_back(line.ids);
+    void answer(const std::vector<Line>& lines, const std::string& file) const {
+        std::vector<std::string> sources;
+        for (const Line& line : lines) sources.push_back(line.text);
+        const std::vector<detail::Searched> found = detail::search_texts(model, sources, search);
+        for (std::size_t i = 0; i < lines.size(); ++i) {
+            print(lines[i], found[i].hypotheses);
+            if (found[i].cut_short)
+                note(fmt::format("{}, line {}: {}", file, lines[i].in_file, detail::cut_short_note));
         }
-        const std::vector<std::vector<Hypothesis>> found = beam_search(*model.translator, sources, search);
-        const std::vector<Hypothesis> none;
-        auto next = found.begin();
-        for (const Line& line : lines) print(line, line.ids.empty() ? none : *next++);
         flush_output();
     }
 };
@@ -103,7 +105,8 @@ int translate_command(Command& command) {
     std::filesystem::path model_path;
     std::string input_path = "-", dictionary_path;
     add_model(command, model_path);
-    command.option("--input FILE", input_path, "A sentence on each line").default_text("standard input");
+    command.option("--input FILE", input_path, "A sentence on each line, or a test set in SGML or XML")
+        .default_text("standard input");
     add_search(command, job.search);
     command
         .option("--n-best N", job.n_best,
@@ -128,7 +131,6 @@ int translate_command(Command& command) {
     job.replace_unknown = job.replace_unknown || !dictionary_path.empty();
     job.search.keep_attention = job.replace_unknown;
 
-    LineReader input(input_path);
     job.model = load_model(model_path, form.value());
     if (job.replace_unknown && !has_attention(*job.model.translator)) {
         throw Error(
@@ -139,14 +141,18 @@ int translate_command(Command& command) {
     if (!dictionary_path.empty()) {
         std::vector<std::string> notes;
         job.dictionary = read_dictionary(dictionary_path, &notes);
-        for (const std::string& decision : notes) note(fmt::format("{}: {}", dictionary_path, decision));
+        note_decisions(dictionary_path, notes);
     }
 
     if (input_path == "-" && isatty(STDIN_FILENO) != 0) note("Type a sentence and press Enter. Ctrl-D ends.");
-    for (auto lines = job.read_group(input); !lines.empty(); lines = job.read_group(input)) job.answer(lines);
+    SourceReader input(input_path);
+    note_decisions(input.name(), input.notes());
+    for (auto lines = job.read_group(input); !lines.empty(); lines = job.read_group(input)) {
+        job.answer(lines, input.name());
+    }
     if (job.refused > 0) {
         throw Error("{} of {} lines could not be translated, and their answers are empty", job.refused,
-                    input.line_number());
+                    input.count());
     }
     return 0;
 }

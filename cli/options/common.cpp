@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "autograd/parallel.hpp"
+#include "cli/options/notes.hpp"
 #include "cli/output.hpp"
 #include "data/unicode.hpp"
 #include "models/trainer.hpp"
@@ -16,7 +17,8 @@ void add_model(Command& command, std::filesystem::path& path) {
 
 Option& add_corpus(Command& command, const std::string& usage, std::vector<std::string>& names,
                    const std::string& purpose) {
-    const std::string forms = "wo parallel files, one table, or builtin:train, builtin:valid or builtin:test";
+    const std::string forms =
+        "wo parallel files, one table, TMX file or archive, or builtin:train, builtin:valid or builtin:test";
     return command.option(usage, names, (purpose.empty() ? "T" : purpose + ": t") + forms).at_most(2);
 }
 
@@ -37,13 +39,18 @@ void add_search(Command& command, SearchOptions& search) {
 }
 
 void add_bleu(Command& command, BleuOptions& bleu) {
-    command.option("--tokenize NAME", bleu.tokenize, "How BLEU splits text; none suits tokenised text")
-        .choices({"13a", "none"});
+    command
+        .option("--tokenize NAME", bleu.tokenize,
+                "How BLEU splits text: zh suits Chinese, char other text without spaces, intl punctuation "
+                "beyond ASCII, and none tokenised text")
+        .choices({"13a", "zh", "intl", "char", "none"});
     command.option("--lowercase", bleu.lowercase, "Ignore letter case in scoring");
 }
 
 CorpusFlags::CorpusFlags(Command& command, const std::string& format_flag) {
-    command.option("--columns A,B", columns_, "A table's source and target columns, by name or number from 1")
+    command
+        .option("--columns A,B", columns_,
+                "The source and target columns or languages, by name or number from 1")
         .repeated();
     command.option("--header", header_, "Whether the first row names the columns").default_text("detected");
     command.option(format_flag + " NAME", format_, "A table's format")
@@ -67,7 +74,7 @@ Corpus CorpusFlags::read(const std::vector<std::string>& names, const ReadOption
 }
 
 void CorpusFlags::describe(const Corpus& corpus) {
-    for (const std::string& decision : corpus.notes) note(fmt::format("{}: {}", corpus.name, decision));
+    note_decisions(corpus.name, corpus.notes);
     const Dropped& dropped = corpus.dropped;
     if (dropped.total() > 0) {
         note(fmt::format(

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "cli/options/notes.hpp"
 #include "cli/output.hpp"
 #include "data/lines.hpp"
 #include "data/tokenizer.hpp"
+#include "models/evaluate/text_search.hpp"
 
 namespace heed::cli {
 namespace {
@@ -83,7 +85,10 @@ TestSet TestFlags::read(const std::vector<std::string>& names, const Codec& code
     if (!train_.empty()) set.seen = CorpusFlags::read(train_, options).pairs;
     std::vector<std::string> decisions;
     if (!dictionary_.empty()) set.dictionary = read_dictionary(dictionary_, &decisions);
-    for (const std::string& decision : decisions) note(dictionary_ + ": " + decision);
+    note_decisions(dictionary_, decisions);
+    std::vector<std::string> references;
+    for (const SentencePair& pair : set.corpus.pairs) references.push_back(pair.target);
+    if (!tokenised) suggest_tokenizer(command_, references);
     if (links_.empty()) return set;
 
     options.keep_empty = true;
@@ -112,7 +117,18 @@ TestResult TestFlags::test(const TranslationModel& model, const TestSet& set, bo
         for (const Alignment& links : set.corpus.alignments) options.gold.push_back({.sure = links});
         options.gold_units = Units::words;
     }
-    TestResult result{.evaluation = evaluate(model, set.corpus.pairs, options)};
+    const Corpus& corpus = set.corpus;
+    const auto place = [&](std::size_t i) {
+        return i < corpus.lines.size() ? fmt::format("{}, line {}", corpus.name, corpus.lines[i])
+                                       : fmt::format("pair {}", i + 1);
+    };
+    std::vector<std::size_t> cut_short;
+    TestResult result{.evaluation = detail::evaluate_pairs(model, corpus.pairs, options, place, cut_short)};
+    if (!cut_short.empty()) {
+        const std::size_t others = cut_short.size() - 1;
+        note(fmt::format("{}: {}{}", place(cut_short[0]), detail::cut_short_note,
+                         others > 0 ? fmt::format(", as were {} more", others) : ""));
+    }
     const std::vector<std::string>& translations = result.evaluation.translations;
     result.names = names_kept(set.corpus.pairs, translations);
     if (!set.seen.empty()) result.unseen_names = names_kept(set.corpus.pairs, translations, set.seen);

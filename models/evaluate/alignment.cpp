@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "data/tokenizer.hpp"
+#include "models/evaluate/text_search.hpp"
 #include "models/unknown_words.hpp"
 
 namespace heed {
@@ -73,12 +74,21 @@ void require_attention(const TranslationModel& model) {
 
 AttentionMap attention_map(const TranslationModel& model, const std::string& source,
                            const SearchOptions& search, Units units) {
+    bool cut_short = false;
+    return detail::own_attention_map(model, source, search, units, cut_short);
+}
+
+AttentionMap detail::own_attention_map(const TranslationModel& model, const std::string& source,
+                                       const SearchOptions& search, Units units, bool& cut_short) {
     require_attention(model);
     SearchOptions options = search;
     options.keep_attention = true;
     const Codec& codec = model.codecs.target;
-    const Hypothesis best =
-        beam_search(*model.translator, {model.codecs.source.encode(source)}, options)[0][0];
+    Searched found = search_texts(model, {source}, options)[0];
+    // A source without a token still has </s> to look at.
+    if (found.hypotheses.empty()) found.hypotheses = beam_search(*model.translator, {Sentence()}, options)[0];
+    const Hypothesis& best = found.hypotheses[0];
+    cut_short = found.cut_short;
     const std::string translation = codec.decode(best.words);
 
     // Pieces do not say where a word ends and its punctuation begins; only cutting the text again does.

@@ -5,8 +5,9 @@
 #include <unordered_set>
 
 #include "data/chrf.hpp"
+#include "data/metrics/bleu_text.hpp"
 #include "data/tokenizer.hpp"
-#include "data/unicode.hpp"
+#include "models/evaluate/text_search.hpp"
 
 namespace heed {
 namespace {
@@ -20,19 +21,20 @@ Index count_unknown(const Sentence& sentence, Share& share) {
 }
 
 void translate(const TranslationModel& model, const std::vector<SentencePair>& pairs,
-               const std::vector<Example>& examples, const EvaluationOptions& options, Evaluation& result) {
+               const EvaluationOptions& options, Evaluation& result, std::vector<std::size_t>& cut_short) {
     SearchOptions search = options.search;
     search.keep_attention = options.replace_unknown;
-    std::vector<Sentence> sources;
-    for (const Example& example : examples) sources.push_back(example.source);
-    const auto hypotheses = beam_search(*model.translator, sources, search);
+    std::vector<std::string> sources;
+    for (const SentencePair& pair : pairs) sources.push_back(pair.source);
+    const std::vector<detail::Searched> found = detail::search_texts(model, sources, search);
 
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-        if (sources[i].empty()) {  // as `heed translate` answers an empty line
+        if (found[i].hypotheses.empty()) {  // as `heed translate` answers an empty line
             result.translations.emplace_back();
             continue;
         }
-        const Hypothesis& best = hypotheses[i].front();
+        if (found[i].cut_short) cut_short.push_back(i);
+        const Hypothesis& best = found[i].hypotheses.front();
         count_unknown(best.words, result.unknown_in_translations);
         result.translations.push_back(
             options.replace_unknown
@@ -71,7 +73,8 @@ void measure_unknown_words(const std::vector<Example>& examples, Evaluation& res
 }
 
 AlignmentError alignment_error(const Codecs& codecs, const std::vector<SentencePair>& pairs,
-                               const std::vector<Scored>& scored, const EvaluationOptions& options) {
+                               const std::vector<Scored>& scored, const EvaluationOptions& options,
+                               const detail::Place& place) {
     AlignmentStatistics attention, diagonal;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         const AttentionMap map = attention_map_of(codecs, pairs[i], scored[i].attention, options.gold_units);
@@ -81,9 +84,9 @@ AlignmentError alignment_error(const Codecs& codecs, const std::vector<SentenceP
             for (const Link& link : *links) {
                 if (link.source < sources && link.target < targets) continue;
                 throw Error(
-                    "pair {} has the gold link {}-{}, but {} source and {} target words; a link is "
+                    "{} has the gold link {}-{}, but {} source and {} target words; a link is "
                     "source-target, and positions count from 0",
-                    i + 1, link.source, link.target, sources, targets);
+                    place(i), link.source, link.target, sources, targets);
             }
         }
         attention += alignment_statistics(strongest_links(map), gold);
@@ -102,6 +105,14 @@ std::unordered_set<std::string> words_of(const std::string& text) {
 
 Evaluation evaluate(const TranslationModel& model, const std::vector<SentencePair>& pairs,
                     const EvaluationOptions& options) {
+    std::vector<std::size_t> cut_short;
+    const auto place = [](std::size_t i) { return fmt::format("pair {}", i + 1); };
+    return detail::evaluate_pairs(model, pairs, options, place, cut_short);
+}
+
+Evaluation detail::evaluate_pairs(const TranslationModel& model, const std::vector<SentencePair>& pairs,
+                                  const EvaluationOptions& options, const Place& place,
+                                  std::vector<std::size_t>& cut_short) {
     const bool attends = has_attention(*model.translator);
     if (pairs.empty()) throw Error("evaluate: there are no pairs");
     if (!options.gold.empty() && options.gold.size() != pairs.size()) {
@@ -112,6 +123,7 @@ Evaluation evaluate(const TranslationModel& model, const std::vector<SentencePai
             "this {} model has no attention, so nothing says which source word replaces an unknown one",
             model.config.model);
     }
+    for (std::size_t i = 0; i < pairs.size(); ++i) require_within_limits(model.codecs, pairs[i], place(i));
     Evaluation result;
     const std::vector<Example> examples = encode_pairs(pairs, model.codecs);
 
@@ -127,11 +139,11 @@ Evaluation evaluate(const TranslationModel& model, const std::vector<SentencePai
         tokens += examples[i].target.size() + 1;
     }
     result.perplexity = std::exp(-log_probability / tokens);
-    if (aligns) result.alignment_error = alignment_error(model.codecs, pairs, scored, options);
+    if (aligns) result.alignment_error = alignment_error(model.codecs, pairs, scored, options, place);
 
     BleuOptions bleu = options.bleu;
     bleu.lowercase = bleu.lowercase || model.codecs.target.options().lowercase;
-    translate(model, pairs, examples, options, result);
+    translate(model, pairs, options, result, cut_short);
     compare_with_references(pairs, bleu, result);
     measure_unknown_words(examples, result);
     result.by_length = bleu_by_length(result.statistics, source_lengths(model.codecs.source, pairs));
@@ -173,13 +185,15 @@ Share names_kept(const std::vector<SentencePair>& pairs, const std::vector<std::
     }
     // Only finding the names heeds case, so that a model that lower-cases can keep them too.
     std::unordered_set<std::string> known;
-    for (const SentencePair& pair : seen) known.merge(words_of(to_lower(pair.source + " " + pair.target)));
+    for (const SentencePair& pair : seen)
+        known.merge(words_of(detail::python_lower(pair.source + " " + pair.target)));
 
     Share kept;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-        const auto reference = words_of(pairs[i].target), translation = words_of(to_lower(translations[i]));
+        const auto reference = words_of(pairs[i].target),
+                   translation = words_of(detail::python_lower(translations[i]));
         for (const std::string& word : words_of(pairs[i].source)) {
-            const std::string lower = to_lower(word);
+            const std::string lower = detail::python_lower(word);
             const bool name_or_number =
                 lower != word || word.find_first_of("0123456789") != std::string::npos;
             if (!name_or_number || !reference.contains(word) || known.contains(lower)) continue;
