@@ -40,8 +40,8 @@ State one_step(const State& state) {
 
 TEST_CASE("every project's model passes every check") {
     register_once();
-    const std::string name =
-        GENERATE("lstm", "pytorch-gru", "dot", "bilinear", "coverage", "equation-4", "transformer");
+    const std::string name = GENERATE("lstm", "pytorch-gru", "dot", "scaled-dot", "bilinear", "coverage",
+                                      "equation-4", "transformer");
     const CheckReport report = check_model(check_config(name));
     INFO(name << '\n' << report);
     CHECK(report.failed().empty());
