@@ -1,8 +1,8 @@
 // heed train: a corpus in, a run folder out.
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
-#include <deque>
 
 #include "cli/commands.hpp"
 #include "cli/commands/sitting.hpp"
@@ -54,15 +54,30 @@ std::string how_to_retry(const TrainFlags& flags) {
                        shell_quoted(out_as_argument(flags)), safer);
 }
 
-// A run can diverge and stay finite. A new model's loss is log(words), and even one that overfits stays
-// within a few times that on other pairs.
-void require_learnt(const RunResult& result, double last_loss, const TrainFlags& flags) {
-    const double guessing = std::log(result.model.config.target_words);
-    const double best = result.best ? result.best->loss : 0;
-    if (last_loss <= 2 * guessing && best <= 10 * guessing) return;
-    throw Error("training has failed: its loss ended at {:.4g}, where an even guess gives {:.3g}. {}",
-                std::max(last_loss, best), guessing, how_to_retry(flags));
-}
+// A run can diverge and stay finite.
+class LossWatch {
+public:
+    void after_step(Index step, double loss) {
+        if (step == 1) first_ = loss;
+        last_[step % std::ssize(last_)] = loss;
+    }
+
+    // An even guess has the loss log(words). Even a model that overfits stays within a few times that on
+    // other pairs, but a trained one may start above it on new text.
+    void require_learnt(const RunResult& result, const TrainFlags& flags) const {
+        const double guessing = std::log(result.model.config.target_words),
+                     start = std::max(guessing, first_);
+        const double last = *std::min_element(last_.begin(), last_.end()),
+                     best = result.best ? result.best->loss : 0;
+        if (last <= 2 * start && best <= 10 * start) return;
+        throw Error("training has failed: its loss ended at {:.4g}, where an even guess gives {:.3g}. {}",
+                    std::max(last, best), guessing, how_to_retry(flags));
+    }
+
+private:
+    double first_ = 0;
+    std::array<double, 3> last_{};  // several, since one batch may be hard
+};
 
 // `--out DIR --resume` needs no more: the folder has the rest.
 int resume_as_recorded(const Command& command, const TrainFlags& flags) {
@@ -136,10 +151,9 @@ int train_command(Command& command) {
         write_atomically(folder / settings_file_name, flags.as_config_file(start.shards));
         display.start(start, options.hold_out);
     };
-    std::deque<double> last_losses;  // several, since one batch may be hard
+    LossWatch losses;
     options.on_step = [&](Index step, const StepReport& report, const TranslationModel& model) {
-        last_losses.push_back(report.loss);
-        if (last_losses.size() > 3) last_losses.pop_front();
+        losses.after_step(step, report.loss);
         display.step(step, report, model);
     };
     options.on_warning = std::bind_front(&TrainDisplay::warning, &display);
@@ -152,10 +166,7 @@ int train_command(Command& command) {
     RunResult result;
     detail::reassuring(folder, started, how_to_retry(flags),
                        [&] { result = run_training(flags.recipe, std::move(pairs), options); });
-    if (result.finished)
-        require_learnt(result,
-                       last_losses.empty() ? 0 : *std::min_element(last_losses.begin(), last_losses.end()),
-                       flags);
+    if (result.finished) losses.require_learnt(result, flags);
     display.finish(result, folder.path());
     if (flags.profile) fmt::print("{}", to_string(profile));
     return result.finished ? 0 : signals.report_pause(result.steps_done, how_to_resume(flags));

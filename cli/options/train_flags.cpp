@@ -84,6 +84,11 @@ void TrainFlags::declare_model() {
 
 // The initial model takes the preset's place in all that it decides. A flag may only agree with it.
 void TrainFlags::take_initial_model() {
+    std::error_code missing;
+    if (overwrite && (equivalent(recipe.initial_model, out, missing) ||
+                      equivalent(recipe.initial_model, out / model_file_name, missing))) {
+        throw UsageError("--overwrite would remove the model that --init names; choose another --out");
+    }
     const bool resumes = resume && std::filesystem::exists(out / checkpoint_file_name);
     const TranslationModel initial =
         detail::describe_model(resumes ? out / checkpoint_file_name : recipe.initial_model);

@@ -197,8 +197,8 @@ TEST_CASE("running out of memory is said in words") {
 }
 
 TEST_CASE("training on many threads under a cap on memory finishes, or says that it cannot") {
-    const std::string capped =
-        fmt::format("ulimit -v {}; export OPENBLAS_NUM_THREADS=1; ", GENERATE(150'000, 400'000, 800'000));
+    const std::string capped = "export OPENBLAS_NUM_THREADS=1; ulimit -v " +
+                               std::to_string(GENERATE(150'000, 400'000, 800'000)) + "; ";
     if (run_shell(capped + R"("$HEED" --version)").status != 0) return;
     const Scratch scratch;
     const Outcome outcome = run_shell(

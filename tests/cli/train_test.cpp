@@ -304,6 +304,7 @@ TEST_CASE("--init trains a finished run further, and says what its vocabularies 
     CHECK_THAT(tune("other", {"--tokenizer", "bpe"}).err, mentions("--tokenizer is bpe"));
     CHECK_THAT(tune("other", {"--freeze", "attention"}).err, mentions("decoder.attention.key.bias"));
     CHECK_FALSE(fs::exists(scratch.path("other")));
+    CHECK_THAT(first.run({"--init", first.out, "--overwrite"}).err, mentions("would remove the model"));
 
     REQUIRE(tune("paused", {"--stop-after", "1"}).status == 0);
     fs::remove_all(first.out);
