@@ -1,6 +1,8 @@
 #include "autograd/tensor.hpp"
 
 #include <algorithm>
+#include <new>
+#include <utility>
 
 #include "autograd/graph.hpp"
 #include "autograd/kernels/elementwise.hpp"
@@ -17,7 +19,9 @@ Tensor Tensor::empty(const Shape& shape, DType dtype) {
     tensor.shape_ = shape;
     tensor.size_ = element_count(shape);
     tensor.dtype_ = dtype;
-    const auto storage = std::make_shared<detail::Storage>(tensor.size_ * bytes_per_element(dtype));
+    const Index bytes = tensor.size_ * bytes_per_element(dtype);
+    if (!std::in_range<std::ptrdiff_t>(bytes)) throw std::bad_alloc();  // with 32 bits, as in a browser
+    const auto storage = std::make_shared<detail::Storage>(bytes);
     tensor.data_ = {storage, storage->start()};
     tensor.storage_ = storage.get();
     return tensor;

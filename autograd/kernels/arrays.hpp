@@ -15,7 +15,7 @@ using Array = Eigen::Array<T, Eigen::Dynamic, 1>;
 
 template <typename T>
 Eigen::Map<Array<T>> array(T* first, Index count) {
-    return {first, count};
+    return {first, static_cast<Eigen::Index>(count)};
 }
 
 template <typename T>
