@@ -64,10 +64,11 @@ heed_add_folder(models heed_nn heed_optim heed_data PRIVATE ZLIB::ZLIB ${json})
 heed_add_folder(viz PRIVATE heed::utf8proc ${json})
 heed_add_folder(cli heed_models heed_viz PRIVATE ${cli11} ${json})
 
-# The report's style sheet and script become strings in heed_viz. Editing one makes CMake run again.
-file(READ viz/report/style.css report_style)
-file(READ viz/report/explorer.js explorer_script)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viz/report/style.css viz/report/explorer.js)
+# The report's style sheets and scripts become strings in heed_viz. Editing one makes CMake run again.
+foreach(asset style.css explorer.css explorer.js menus.js)
+  file(READ viz/report/${asset} ${asset})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viz/report/${asset})
+endforeach()
 configure_file(viz/report/assets.cpp.in report_assets.cpp @ONLY)
 target_sources(heed_viz PRIVATE ${PROJECT_BINARY_DIR}/report_assets.cpp)
 

@@ -1,4 +1,4 @@
-// The style sheet and the script that the report carries inside it.
+// The styles and the script that the report carries inside it.
 #pragma once
 
 #include <string_view>

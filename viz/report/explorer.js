@@ -1,102 +1,182 @@
-// The report's attention explorer. Words reach the page only through textContent, so they are never read as markup.
-"use strict";
+// The alignment explorer of `heed report` and of the book's site; explorer.css has its looks.
+// Words reach the page only through textContent, so they are never read as markup.
 
 /** @typedef {"source" | "target"} Side */
 /** @typedef {{source: string[], target: string[], weights: number[][]}} Alignment Weights are [target][source]. */
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @param {number} weight */
 const percent = (weight) => `${Math.round(100 * weight)}%`;
-
-const modelMenu = /** @type {HTMLSelectElement} */ (byId("model"));
-const sentenceMenu = /** @type {HTMLSelectElement} */ (byId("sentence"));
-/** @type {{name: string, maps: Alignment[]}[]} */
-const models = JSON.parse(byId("alignments").textContent);
-/** @type {Alignment} The one on show. */
-let map;
+/** @param {Side} side */
+const opposite = (side) => (side === "target" ? "source" : "target");
 
 /**
+ * @template {keyof HTMLElementTagNameMap} Tag
  * @param {HTMLElement} parent
- * @param {string} tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  */
-function add(parent, tag, text = "") {
-  const element = parent.appendChild(document.createElement(tag));
-  element.textContent = text;
-  return element;
+function add(parent, tag, properties = {}) {
+  return Object.assign(parent.appendChild(document.createElement(tag)), properties);
 }
 
 /**
- * Marks one word of a sentence, and shades the other sentence by its weights.
+ * The weights between one word and each word of the other sentence.
+ * @param {Alignment} map
  * @param {Side} side
  * @param {number} index
  */
-function choose(side, index) {
-  const other = side === "target" ? "source" : "target";
-  const weights = side === "target" ? map.weights[index] : map.weights.map((row) => row[index]);
-  for (const element of document.querySelectorAll(".chosen")) element.classList.remove("chosen");
-  for (const button of byId(side).querySelectorAll("button")) button.style.removeProperty("--weight");
-  byId(other).querySelectorAll("button").forEach((button, i) => button.style.setProperty("--weight", `${weights[i]}`));
-  byId(side).children[index].classList.add("chosen");
-  byId("matrix").querySelectorAll(`th[scope=${side === "target" ? "row" : "col"}]`)[index].classList.add("chosen");
+const weightsOf = (map, side, index) => (side === "target" ? map.weights[index] : map.weights.map((row) => row[index]));
 
-  const strongest = weights.map((weight, i) => ({weight, word: map[other][i]}))
+/**
+ * @param {Alignment} map
+ * @param {Side} side
+ * @param {number} index
+ */
+function describe(map, side, index) {
+  /** @param {string} word */
+  const name = (word) => (word === "</s>" ? "the sentence’s end" : `“${word}”`);
+  const strongest = weightsOf(map, side, index).map((weight, i) => ({weight, word: map[opposite(side)][i]}))
       .sort((a, b) => b.weight - a.weight)
       .filter(({weight}, rank) => rank === 0 || (rank < 3 && weight >= 0.05))
-      .map(({weight, word}) => `“${word}” (${percent(weight)})`).join(", ");
-  byId("readout").textContent = side === "target"
-      ? `To write “${map.target[index]}”, the model looked at ${strongest}.`
-      : `The model looked at “${map.source[index]}” most while writing ${strongest}.`;
+      .map(({weight, word}) => `${name(word)} (${percent(weight)})`).join(", ");
+  return side === "target"
+      ? `To write ${name(map.target[index])}, the model looked at ${strongest}.`
+      : `The model looked at ${name(map.source[index])} most while writing ${strongest}.`;
 }
 
-/** @param {Side} side */
-function drawWords(side) {
-  byId(side).replaceChildren();
-  map[side].forEach((word, index) => {
-    const button = add(byId(side), "button", word);
-    for (const event of ["pointerenter", "focus", "click"]) button.addEventListener(event, () => choose(side, index));
-  });
+/**
+ * An empty table, under its key.
+ * @param {HTMLElement} parent
+ */
+export function addMatrix(parent) {
+  const key = add(parent, "p", {className: "key", textContent: "Each row’s weights add up to 100%. "});
+  const scale = add(key, "span", {textContent: "0%"});
+  add(scale, "i");
+  scale.append("100%");
+  return add(add(parent, "div", {className: "matrix", tabIndex: 0}), "table", {ariaLabel: "Attention weights"});
 }
 
-function drawMatrix() {
-  byId("matrix").replaceChildren();
-  const heading = add(byId("matrix"), "tr");
+/**
+ * @param {HTMLTableElement} table
+ * @param {Alignment} map
+ */
+export function drawMatrix(table, map) {
+  table.replaceChildren();
+  const heading = add(table, "tr");
   add(heading, "th");
-  for (const word of map.source) add(Object.assign(add(heading, "th"), {scope: "col"}), "span", word);
+  for (const word of map.source) add(add(heading, "th", {scope: "col"}), "span", {textContent: word});
   map.weights.forEach((weights, i) => {
-    const row = add(byId("matrix"), "tr");
-    add(row, "th", map.target[i]).setAttribute("scope", "row");
-    row.addEventListener("pointerenter", () => choose("target", i));
+    const row = add(table, "tr");
+    add(row, "th", {scope: "row", textContent: map.target[i]});
     weights.forEach((weight, j) => {
-      const cell = add(row, "td");
+      const cell = add(row, "td", {title: `${map.source[j]} → ${map.target[i]}: ${percent(weight)}`});
       cell.style.setProperty("--weight", `${weight}`);
-      cell.title = `${map.source[j]} → ${map.target[i]}: ${percent(weight)}`;
     });
   });
 }
 
-function showSentence() {
-  map = models[modelMenu.selectedIndex].maps[sentenceMenu.selectedIndex];
-  drawWords("source");
-  drawWords("target");
-  drawMatrix();
-  choose("target", 0);
-}
+/**
+ * Fills `root` with an explorer. Returns the function that shows an alignment in it.
+ * @param {HTMLElement} root
+ * @param {{matrixOpen: boolean}} options
+ */
+export function explorer(root, {matrixOpen}) {
+  root.classList.add("explorer");
+  const panel = add(root, "div", {className: "panel"});
+  /** @param {Side} side @param {string} label */
+  const addWords = (side, label) => {
+    add(panel, "small", {textContent: label});
+    return add(panel, "div", {className: `words ${side}`, role: "toolbar", ariaLabel: label});
+  };
+  const words = {target: addWords("target", "Translation"), source: addWords("source", "Source")};
+  const readout = add(panel, "p", {className: "readout", ariaLive: "polite"});
+  add(root, "p", {className: "help", textContent: "Tap or click a word to hold it; the arrow keys move on. " +
+      "</s> marks a sentence’s end: the model reads it last, and writes it to stop."});
+  const details = add(root, "details", {open: matrixOpen});
+  add(details, "summary", {textContent: "All the weights"});
+  const table = addMatrix(details);
 
-// Stays on the same sentence, so that two models are easy to compare.
-function showModel() {
-  const maps = models[modelMenu.selectedIndex].maps;
-  const kept = Math.min(Math.max(sentenceMenu.selectedIndex, 0), maps.length - 1);
-  sentenceMenu.replaceChildren();
-  maps.forEach(({source}, i) => {
-    const words = source.filter((word) => word !== "</s>");
-    add(sentenceMenu, "option", `${i + 1}. ${words.slice(0, 16).join(" ")}${words.length > 16 ? " …" : ""}`);
-  });
-  sentenceMenu.selectedIndex = kept;
-  showSentence();
-}
+  /** @type {Alignment} */
+  let map = {source: [], target: [], weights: []};
+  /** @type {{side: Side, index: number}} */
+  let chosen = {side: "target", index: 0};
+  let held = false;  // by a click or a key, so that the mouse can move away
 
-for (const {name} of models) add(modelMenu, "option", name);
-modelMenu.addEventListener("change", showModel);
-sentenceMenu.addEventListener("change", showSentence);
-showModel();
+  /** @param {Side} side */
+  const buttons = (side) => [...words[side].querySelectorAll("button")];
+
+  // Marks one word, and shades the other sentence by its weights. Returns the place of the largest.
+  /** @param {Side} side @param {number} index */
+  function choose(side, index) {
+    chosen = {side, index};
+    const weights = weightsOf(map, side, index), strongest = weights.indexOf(Math.max(...weights));
+    // Each sentence is one tab stop.
+    buttons(side).forEach((button, i) => {
+      Object.assign(button, {tabIndex: i === index ? 0 : -1, ariaPressed: `${held && i === index}`});
+      button.style.removeProperty("--weight");
+    });
+    buttons(opposite(side)).forEach((button, i) => {
+      Object.assign(button, {tabIndex: i === strongest ? 0 : -1, ariaPressed: "false"});
+      button.style.setProperty("--weight", `${weights[i]}`);
+    });
+    for (const element of root.querySelectorAll(".chosen")) element.classList.remove("chosen");
+    buttons(side)[index].classList.add("chosen");
+    table.querySelectorAll(`th[scope=${side === "target" ? "row" : "col"}]`)[index].classList.add("chosen");
+    readout.textContent = describe(map, side, index);
+    return strongest;
+  }
+
+  /** @param {Side} side @param {number} index */
+  function hold(side, index) {
+    held = true;
+    const box = words[opposite(side)], answer = buttons(opposite(side))[choose(side, index)];
+    box.scrollTop = answer.offsetTop - (box.clientHeight - answer.offsetHeight) / 2;  // on a phone, it may not all fit
+  }
+
+  /** @param {HTMLElement} element @param {Side} side @param {number} index */
+  function listen(element, side, index) {
+    element.addEventListener("pointermove", (event) => {
+      if (event.pointerType === "mouse" && !held) choose(side, index);  // a finger that moves is scrolling
+    });
+    element.addEventListener("click", () => {
+      if (!held || chosen.side !== side || chosen.index !== index) return hold(side, index);
+      held = false;
+      choose(side, index);
+    });
+  }
+
+  /** @param {KeyboardEvent} event @param {Side} side @param {number} index */
+  function move(event, side, index) {
+    const last = map[side].length - 1, across = side === "target" ? "ArrowDown" : "ArrowUp";
+    const next = {ArrowLeft: Math.max(index - 1, 0), ArrowRight: Math.min(index + 1, last), Home: 0, End: last}[event.key];
+    if (event.altKey || event.ctrlKey || event.metaKey || (next === undefined && event.key !== across)) return;
+    event.preventDefault();
+    (next === undefined ? buttons(opposite(side))[choose(side, index)] : buttons(side)[next]).focus();
+  }
+
+  /** @param {Side} side */
+  function drawWords(side) {
+    words[side].replaceChildren();
+    map[side].forEach((word, index) => {
+      const button = add(words[side], "button", {type: "button", textContent: word});
+      listen(button, side, index);
+      button.addEventListener("keydown", (event) => move(event, side, index));
+      button.addEventListener("focus", () => button.matches(":focus-visible") && hold(side, index));
+    });
+  }
+
+  /** @param {Alignment} next If only its weights differ, as in training, the choice stays. */
+  return function show(next) {
+    const sameWords = JSON.stringify([map.source, map.target]) === JSON.stringify([next.source, next.target]);
+    map = next;
+    drawMatrix(table, map);
+    [...table.rows].slice(1).forEach((row, i) => listen(row, "target", i));
+    if (!sameWords) {
+      drawWords("source");
+      drawWords("target");
+      chosen = {side: "target", index: 0};
+      held = false;
+    }
+    choose(chosen.side, chosen.index);
+  };
+}

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <stdexcept>
 
 #include "viz/text.hpp"
@@ -65,16 +64,22 @@ Plot bleu_plot(const Report& report) {
     return plot;
 }
 
+std::vector<std::size_t> filled_buckets(const Report& report) {
+    std::vector<std::size_t> filled;
+    for (std::size_t i = 0; i < report.buckets.size(); ++i) {
+        if (report.buckets[i].sentences > 0) filled.push_back(i);
+    }
+    return filled;
+}
+
 Plot length_plot(const Report& report) {
     Plot plot{.x = {"Source length in words"}, .y = {.label = "BLEU", .min = 0}};
-    if (report.buckets.empty()) return plot;
-    for (const ReportBucket& bucket : report.buckets) plot.x.categories.push_back(bucket.label);
+    const std::vector<std::size_t> filled = filled_buckets(report);
+    if (filled.empty()) return plot;
+    for (const std::size_t i : filled) plot.x.categories.push_back(report.buckets[i].label);
     for (const ReportModel& model : report.models) {
-        Series series{.name = model.name, .y = model.bleu_by_length};
-        for (std::size_t i = 0; i < series.y.size(); ++i) {
-            if (report.buckets[i].sentences == 0) series.y[i] = NAN;
-        }
-        plot.series.push_back(series);
+        Series& series = plot.series.emplace_back(Series{.name = model.name});
+        for (const std::size_t i : filled) series.y.push_back(model.bleu_by_length[i]);
     }
     return plot;
 }
@@ -118,9 +123,9 @@ std::vector<Figure> report_figures(const Report& report) {
     // On the page a table gives the counts; a figure that travels alone carries its own.
     Plot by_length = length_plot(report);
     by_length.x.label += " (number of sentences)";
-    for (std::size_t i = 0; i < report.buckets.size(); ++i) {
-        by_length.x.categories[i] += "\n(" + with_commas(report.buckets[i].sentences) + ")";
-    }
+    auto category = by_length.x.categories.begin();
+    for (const std::size_t i : filled_buckets(report))
+        *category++ += "\n(" + with_commas(report.buckets[i].sentences) + ")";
     add("bleu", "BLEU on all test sentences", bleu_plot(report), svg_bar_chart);
     add("bleu-by-length", "BLEU by sentence length", by_length, svg_plot);
     add("training-loss", "Training loss", loss_plot(report, &ReportModel::training, "Loss per token"),

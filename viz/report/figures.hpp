@@ -11,6 +11,9 @@ namespace heed::detail {
 
 void check_sizes(const Report& report);
 
+// The places of the length buckets that hold a sentence. Figure 2 and its table show no others.
+std::vector<std::size_t> filled_buckets(const Report& report);
+
 // A plot without series means that the report has no such data.
 Plot bleu_plot(const Report& report);
 Plot length_plot(const Report& report);

@@ -101,7 +101,7 @@ std::string alignment_section(const std::vector<Alignments>& all) {
                     100 + 13 * map.source.size(), svg_heat_map(map)),
         "<b>Figure 3.</b> The attention weights of " + escaped(all[0].model->name) +
             ". Each row is a word of the translation, and shows which source words the model looked at "
-            "to write it.");
+            "to write it. &lt;/s&gt; marks a sentence’s end.");
 }
 
 std::string explorer_section(const std::vector<Alignments>& all) {
@@ -110,21 +110,19 @@ std::string explorer_section(const std::vector<Alignments>& all) {
         return fmt::format(R"({{"name":{},"maps":{}}})", json_string(alignments.model->name),
                            json_array(alignments.maps, json_map));
     });
-    return fmt::format(R"(<p>Point at, tap or tab to a word of the translation to see where the model looked.
+    // Without autocomplete="off", the browser's Back restores a menu's choice and tells no script.
+    return fmt::format(R"(<p>Choose a word of the translation to see where the model looked.
 Only models with attention are listed.</p>
 <noscript><p>The explorer needs JavaScript.</p></noscript>
 <div class="choices">
-<label>Model <select id="model"></select></label>
-<label>Sentence <select id="sentence"></select></label>
+<label>Model <select id="model" autocomplete="off"></select></label>
+<label>Sentence <select id="sentence" autocomplete="off"></select></label>
 </div>
-<div class="example">
-<small>Translation</small><div class="words" id="target" role="group" aria-label="Translation"></div>
-<small>Source</small><div class="words" id="source" role="group" aria-label="Source"></div>
-<p class="note" id="readout" aria-live="polite"></p>
-</div>
-<div class="scroll" tabindex="0"><table id="matrix" aria-label="Attention weights"></table></div>
+<div id="shown"></div>
 <script type="application/json" id="alignments">{}</script>
-<script>{}</script>
+<script type="module">{}
+menus(explorer(document.getElementById("shown"), {{matrixOpen: true}}));
+</script>
 )",
                        data, explorer_script());
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "viz/report/figures.hpp"
 #include "viz/svg/canvas.hpp"
 #include "viz/text.hpp"
 
@@ -77,9 +78,14 @@ std::string score_table(const Report& report) {
         if (!note.empty()) notes += " " + note;
     };
     using Model = const ReportModel&;
-    add({"Model"}, "", [](Model m) { return with_note(escaped(m.name), escaped(m.description)); });
+    const bool compared = report.models.size() > 1;
+    double highest = 0;
+    for (Model m : report.models) highest = std::max(highest, m.bleu);
+    const auto is_best = [&](Model m) { return compared && number(m.bleu) == number(highest); };
+    add({"Model"}, compared ? "★ marks the highest BLEU." : "",
+        [&](Model m) { return with_note(escaped(m.name) + (is_best(m) ? "&nbsp;★" : ""), escaped(m.description)); });
     add({with_note("BLEU", "all")}, "BLEU runs from 0 to 100, and higher is better.",
-        [](Model m) { return number(m.bleu); });
+        [&](Model m) { return is_best(m) ? "<b>" + number(m.bleu) + "</b>" : number(m.bleu); });
     add({with_note("95%", "interval")}, "The interval comes from resampling the test sentences.",
         [](Model m) {
             return m.bleu_low && m.bleu_high ? number(m.bleu_low, 1) + "–" + number(m.bleu_high, 1) : "";
@@ -133,12 +139,11 @@ std::string seed_table(const Report& report) {
 std::string length_table(const Report& report) {
     std::vector<Column> columns{{"Source length", {"Test sentences"}}};
     for (const ReportModel& model : report.models) columns[0].cells.push_back(escaped(model.name));
-    for (std::size_t i = 0; i < report.buckets.size(); ++i) {
+    for (const std::size_t i : filled_buckets(report)) {
         const ReportBucket& bucket = report.buckets[i];
         Column column{escaped(bucket.label), {with_commas(bucket.sentences)}};
-        for (const ReportModel& model : report.models) {
-            column.cells.push_back(bucket.sentences > 0 ? number(model.bleu_by_length[i], 1) : "");
-        }
+        for (const ReportModel& model : report.models)
+            column.cells.push_back(number(model.bleu_by_length[i], 1));
         columns.push_back(column);
     }
     return table(columns);
