@@ -11,6 +11,7 @@
 #include "optim/sgd.hpp"
 #include "tutorials/04-layers/spirals.hpp"
 #include "tutorials/05-optimisers/rules.hpp"
+#include "tutorials/05-optimisers/valley.hpp"
 #include "tutorials/common/chapter.hpp"
 #include "tutorials/common/compare.hpp"
 #include "viz/plot.hpp"
@@ -18,31 +19,11 @@
 namespace {
 
 using namespace heed;
-
-template <typename Number>
-Number valley(const Number& a, const Number& b) {
-    return 0.5 * (a * a + 100 * b * b);
-}
-
-constexpr int valley_steps = 80;
-constexpr double start_a = -4, start_b = 1;
-
-// Each parameter gets a copy of the rule, and so a state of its own.
-template <typename Rule>
-Series our_path(const std::string& name, const Rule& rule) {
-    Rule for_a = rule, for_b = rule;
-    Series path{.name = name, .x = {start_a}, .y = {start_b}, .mark = Mark::line};
-    for (int step = 0; step < valley_steps; ++step) {
-        const double a = path.x.back(), b = path.y.back();
-        path.x.push_back(a + for_a.change(a));        // dL/da = a
-        path.y.push_back(b + for_b.change(100 * b));  // dL/db = 100 b
-    }
-    return path;
-}
+using book::our_path, book::valley, book::valley_steps;
 
 template <typename SomeOptimizer, typename Options>
 bool library_follows(const Series& path, const Options& options) {
-    const Tensor theta = Tensor::from({start_a, start_b}, {2}, DType::float64).with_grad();
+    const Tensor theta = Tensor::from({path.x[0], path.y[0]}, {2}, DType::float64).with_grad();
     SomeOptimizer optimizer({{"theta", theta}}, options);
     for (int step = 1; step <= valley_steps; ++step) {
         optimizer.zero_grad();

@@ -19,13 +19,9 @@ using namespace heed;
 struct Data {
     // Keeps the pairs of up to `longest` words.
     Data(const Chapter& chapter, int longest) : is_builtin(chapter.corpus.empty()) {
-        const CodecOptions options{.lowercase = true, .max_words = 2000};
-        const Split split = is_builtin ? generate(longest) : read(chapter.corpus, longest, options);
-        codecs = learn_codecs(split.train, options);
-        train = encode_pairs(split.train, codecs);
-        valid = encode_pairs(split.valid, codecs);
-        valid_text = split.valid;
+        learn(is_builtin ? generate(longest) : read(chapter.corpus, longest));
     }
+    explicit Data(int longest) : is_builtin(true) { learn(generate(longest)); }
 
     // [sizes]
     ModelConfig config() const {
@@ -64,6 +60,15 @@ struct Data {
     std::vector<Alignment> valid_links;  // only the built-in corpus knows which word translates which
 
 private:
+    static inline const CodecOptions options{.lowercase = true, .max_words = 2000};
+
+    void learn(const Split& split) {
+        codecs = learn_codecs(split.train, options);
+        train = encode_pairs(split.train, codecs);
+        valid = encode_pairs(split.valid, codecs);
+        valid_text = split.valid;
+    }
+
     Split generate(int longest) {
         Split split;
         for (const AlignedPair& pair : builtin_corpus("train", {.max_length = longest})) {
@@ -76,7 +81,7 @@ private:
         return split;
     }
 
-    static Split read(const std::vector<std::string>& files, int longest, const CodecOptions& options) {
+    static Split read(const std::vector<std::string>& files, int longest) {
         Corpus corpus = read_corpus(files);
         for (const std::string& note : corpus.notes) fmt::print(stderr, "{}\n", note);
         std::erase_if(corpus.pairs, [&](const SentencePair& pair) {

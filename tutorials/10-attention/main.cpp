@@ -4,44 +4,18 @@
 #include <cmath>
 
 #include "tutorials/10-attention/attention.hpp"
+#include "tutorials/10-attention/by_hand.hpp"
 #include "tutorials/10-attention/lookup.hpp"
 #include "viz/plot.hpp"
 
 namespace book {
 namespace {
 
-Tensor numbers(const std::vector<double>& values, const Shape& shape) {
-    return Tensor::from(values, shape, DType::float64);
-}
-
 std::string row(const Tensor& x) { return fmt::format("{:7.3f}", fmt::join(x.to_vector(), "")); }
 
 bool agree(const Tensor& a, const Tensor& b) {
     return a.shape() == b.shape() && max(abs(a - b)).item() < 1e-9;
 }
-
-struct ByHand {
-    // [numbers]
-    const Tensor annotations = numbers({0, 0, 0,   // the
-                                        0, 1, 0,   // black: an adjective
-                                        1, 0, 1},  // cats: a noun, and plural
-                                       {3, 1, 3});
-    const Tensor wants_noun = numbers({1, 0}, {1, 2});
-    const Tensor wants_adjective = numbers({0, 1}, {1, 2});
-
-    AdditiveAttention attention{Scope({.dtype = DType::float64}), 2, 3, 2};
-
-    ByHand() {
-        attention.query.weight.assign(numbers({2, 0, 0, 2}, {2, 2}));      // W_a
-        attention.key.weight.assign(numbers({2, 0, 0, 0, 2, 0}, {2, 3}));  // U_a
-        attention.key.bias.assign(numbers({-3, -3}, {2}));                 // b
-        attention.energy.weight.assign(numbers({2, 2}, {1, 2}));           // v_a
-    }
-    // [/numbers]
-
-    const std::vector<std::string> words{"the", "black", "cats"};
-    Memory memory() const { return attention.prepare(annotations, Tensor::ones({3, 1})); }
-};
 
 // Returns the weights.
 Tensor print_one_look(const ByHand& example, const Tensor& s) {
