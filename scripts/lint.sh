@@ -8,12 +8,7 @@ need git python3 clang-format-19 clang-tidy-19 shellcheck
 
 # Debian 12 has no ruff, so the Python checkers come from conda-forge unless they are on the PATH.
 PATH=$PATH:$root/build-lint/bin
-if ! has ruff || ! has mypy; then
-    conda=$(command -v micromamba || command -v mamba || command -v conda) ||
-        fail "lint needs ruff and mypy, as from: pipx install ruff && pipx install mypy"
-    echo "Installing ruff and mypy from conda-forge into build-lint/" >&2
-    "$conda" create -y -q -p "$root/build-lint" --override-channels -c conda-forge ruff=0.16 mypy=1.20 >&2
-fi
+if ! has ruff || ! has mypy; then conda_install build-lint ruff=0.16 mypy=1.20; fi
 
 cpp=() sources=() python=() shell=() markdown=() css=() javascript=()
 [[ $# -gt 0 ]] || cd "$root"
@@ -30,7 +25,8 @@ while IFS= read -r file; do
     *.sh | run | .ci/run) shell+=("$file") ;;
     *.md) markdown+=("$file") ;;
     *.css) css+=("$file") ;;
-    *.js) javascript+=("$file") ;;
+    *.vue) css+=("$file") javascript+=("$file") ;;
+    *.js | *.mjs | *.ts) javascript+=("$file") ;;
     esac
 done <<<"$listing"
 
@@ -56,20 +52,11 @@ if [[ ${#python[@]} -gt 0 ]]; then
     check ruff-format ruff format --quiet --check "${python[@]}"
     check mypy mypy "${python[@]}"
 fi
-if [[ ${#css[@]} -gt 0 || ${#javascript[@]} -gt 0 ]]; then
-    need node:nodejs npm
-    if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
-        echo "Installing ESLint, stylelint and TypeScript from npm into node_modules/" >&2
-        npm ci --include=dev --ignore-scripts --no-audit --no-fund >&2
-    fi
-    PATH=$root/node_modules/.bin:$PATH
-fi
+if [[ ${#css[@]} -gt 0 || ${#javascript[@]} -gt 0 ]]; then npm_install; fi
 if [[ ${#css[@]} -gt 0 ]]; then check stylelint stylelint "${css[@]}"; fi
 if [[ ${#javascript[@]} -gt 0 ]]; then
     check eslint eslint --max-warnings 0 "${javascript[@]}"
-    # The types are those of the JSDoc comments. Each file has a scope of its own.
-    check tsc tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 --moduleResolution bundler \
-        --moduleDetection force "${javascript[@]}"
+    check tsc vue-tsc  # on all that tsconfig.json names; in a .js file, the types are the JSDoc comments
 fi
 if [[ ${#cpp[@]} -gt 0 ]]; then
     check includes python3 scripts/check_includes.py "${cpp[@]}"

@@ -68,6 +68,30 @@ utf8proc, zlib, libarchive, expat and Catch2:
 END
 }
 
+# conda_install FOLDER PACKAGE...: for programs that Debian 12 lacks. The folder remembers what it was made from.
+conda_install() {
+    local folder=$root/$1 conda
+    shift
+    [[ $(cat "$folder/packages.txt" 2>/dev/null) != "$*" ]] || return 0
+    conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+        fail "this needs micromamba, mamba or conda, to install from conda-forge: $*"$'\n'"https://conda-forge.org/download/ has an installer that needs no root."
+    echo "Installing from conda-forge into $folder: $*" >&2
+    rm -rf "$folder"
+    "$conda" create -y -q -p "$folder" --override-channels -c conda-forge "$@" >&2 ||
+        fail "$conda could not install them"
+    echo "$*" >"$folder/packages.txt"
+}
+
+# Puts the programs that package.json pins on the PATH.
+npm_install() {
+    need node:nodejs npm
+    if [[ ! $root/node_modules/.package-lock.json -nt $root/package-lock.json ]]; then
+        echo "Installing the packages of package.json from npm into node_modules/" >&2
+        (cd "$root" && npm ci --include=dev --ignore-scripts --no-audit --no-fund >&2)
+    fi
+    PATH=$root/node_modules/.bin:$PATH
+}
+
 # One job a core, but no more than fit in memory at 1.5 GB each, within a container's limit too.
 job_count() {
     if [[ -n ${CMAKE_BUILD_PARALLEL_LEVEL:-} ]]; then

@@ -1,0 +1,48 @@
+// The front page and chapter 15: what `heed translate` and `heed align` do.
+#include "docs/site/wasm/figures.hpp"
+#include "models/evaluate/text_search.hpp"
+#include "models/unknown_words.hpp"
+
+namespace site {
+namespace {
+
+constexpr std::size_t max_translator_tokens = 200;
+
+heed::TranslationModel opened;
+std::string opened_name;
+
+}  // namespace
+
+const heed::TranslationModel& opened_model() { return opened; }
+
+// If the file is refused, the model before it stays.
+Json open_model(const Json& request) {
+    const std::filesystem::path file = request.at("file").get<std::string>();
+    opened = heed::load_model(file, heed::Form::fused);
+    opened_name = file.filename();
+    return Json::object();
+}
+
+Json translate(const Json& request) {
+    const std::string text = sentence_of(request, opened.codecs.source, max_translator_tokens);
+    const heed::SearchOptions search{.threads = 1};
+    Json result{{"model", opened_name},
+                {"kind", opened.config.model},
+                {"parameters", opened.translator->parameter_count()},
+                {"notes", notes_on_unknown_words(opened.codecs.source, text)}};
+    bool cut_short = false;
+    if (has_attention(*opened.translator)) {
+        const auto map = heed::detail::own_attention_map(opened, text, search, heed::Units::words, cut_short);
+        result["translation"] = map.translation;
+        result["alignment"] = {{"source", map.source}, {"target", map.target}, {"weights", map.weights}};
+    } else {
+        const auto found = heed::detail::search_texts(opened, {text}, search)[0];
+        cut_short = found.cut_short;
+        result["translation"] = opened.codecs.target.decode(found.hypotheses[0].words);
+        result["notes"].push_back("this model has no attention, so there is no alignment to show");
+    }
+    if (cut_short) result["notes"].push_back(heed::detail::cut_short_note);
+    return result;
+}
+
+}  // namespace site

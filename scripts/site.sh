@@ -1,0 +1,78 @@
+#!/usr/bin/env bash
+# ./run site: compiles Heed to WebAssembly, builds the site around it, and serves, tests or measures it.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
+
+usage() {
+    cat <<'END'
+Usage: ./run site [--build | --test | --bench | --stills] [--pdf] [--base PATH] [--port N]
+
+Builds the site into build/site/, and serves it on localhost.
+
+  --build      only build it
+  --test       then test it in Chromium
+  --bench      then measure its speed and sizes
+  --stills     then photograph the live figures, into docs/pictures/
+  --pdf        also print it as build/site/heed.pdf, which needs Chromium
+  --base PATH  the path under which it will be published, such as /heed/ (default: /)
+  --port N     the port to serve on (default: 4173)
+
+The first run installs Emscripten and Node into build-site/. See docs/site/README.md.
+END
+}
+
+action=serve port=4173
+export SITE_BASE=/ SITE_PDF=""
+while [[ $# -gt 0 ]]; do
+    case $1 in
+    -h | --help) usage && exit ;;
+    --build | --test | --bench | --stills)
+        [[ $action == serve ]] || fail "give --$action or $1, not both"
+        action=${1#--}
+        ;;
+    --pdf) SITE_PDF=heed.pdf ;;
+    --base=* | --port=*) set -- "$1" "${1%%=*}" "${1#*=}" "${@:2}" ;;
+    --base)
+        shift
+        [[ ${1:-} =~ ^/?([A-Za-z0-9_~][A-Za-z0-9._~-]*(/|$))*$ && $# -gt 0 ]] ||
+            fail "--base takes the path part of an address, such as /heed/, not '${1:-}'"
+        SITE_BASE=/${1#/}
+        SITE_BASE=${SITE_BASE%/}/
+        ;;
+    --port)
+        shift
+        port=${1:-}
+        [[ $port =~ ^[1-9][0-9]{0,4}$ && $port -le 65535 ]] || fail "--port takes a number from 1 to 65535, not '$port'"
+        ;;
+    *) usage >&2 && fail "unknown argument '$1'" ;;
+    esac
+    shift
+done
+
+cd "$root"
+need cmake ninja:ninja-build python3
+if [[ -n $SITE_PDF || ! $action =~ ^(serve|build)$ ]] && [[ -z ${CHROMIUM:-} ]]; then need chromium; fi
+if [[ $action == test ]]; then build heed; fi
+
+# Debian 12's Emscripten and Eigen are too old. Of the last five packages, only the headers are used.
+conda_install build-site/tools emscripten=4.0.9 nodejs=24 eigen=5.0 fmt=12 nlohmann_json=3.12 libutf8proc=2.11 zlib=1.3
+PATH=$root/build-site/tools/bin:$PATH
+npm_install
+
+if [[ ! -f build-site/wasm/build.ninja ]]; then
+    emcmake cmake -S docs/site/wasm -B build-site/wasm -G Ninja --log-level=WARNING \
+        -DHEED_HEADERS="$root/build-site/tools/include" >&2
+fi
+cmake --build build-site/wasm --parallel "$(job_count)" >&2
+
+vitepress build docs/site >&2
+if [[ -n $SITE_PDF ]]; then node docs/site/tools/pdf.ts; fi
+
+case $action in
+build) echo "The site is in build/site/, to be published under $SITE_BASE" ;;
+serve) exec node docs/site/tools/serve.ts "$port" ;;
+test) exec node --test --test-concurrency=1 --test-reporter=spec tests/site/*.test.js ;;
+bench) exec node bench/site.ts ;;
+stills) exec node docs/site/tools/stills.ts ;;
+esac
