@@ -26,7 +26,7 @@ while IFS= read -r file; do
     *.md) markdown+=("$file") ;;
     *.css) css+=("$file") ;;
     *.vue) css+=("$file") javascript+=("$file") ;;
-    *.js | *.mjs | *.ts) javascript+=("$file") ;;
+    *.js | *.mjs | *.ts | *.mts) javascript+=("$file") ;;
     esac
 done <<<"$listing"
 

@@ -1,6 +1,8 @@
-"""Opens a report in headless Chromium, then points and tabs through it.
+"""Opens a report in headless Chromium, then uses its explorer by keyboard, mouse and touch.
 
-    python3 tests/cli/browse_report.py PAGE < a sentence that is the page's title and one of its examples
+    python3 tests/cli/browse_report.py PAGE < a sentence that is the page's title and its first example
+
+The page's last example has 60 words.
 
 Chromium is driven through its DevTools protocol on a pair of pipes, so this needs no package and no port.
 """
@@ -22,6 +24,7 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--disable-back-forward-cache",
     "--log-level=3",
     "--remote-debugging-pipe",
 ]
@@ -58,8 +61,15 @@ class Page:
         return [event["params"] for event in self.events if event["method"] == method]
 
     def open(self, url):
+        self.load("Page.navigate", url=url)
+
+    def go_back(self):
+        history = self.send("Page.getNavigationHistory")
+        self.load("Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"] - 1]["id"])
+
+    def load(self, method, **params):
         self.events.clear()
-        self.send("Page.navigate", url=url)
+        self.send(method, **params)
         while not self.seen("Page.loadEventFired"):
             self.events.append(self.receive())
 
@@ -80,9 +90,35 @@ class Page:
     def prefer(self, scheme):
         self.send("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
 
-    def point_at(self, element):
-        box = self.value(f"{element}.scrollIntoView(), {element}.getBoundingClientRect().toJSON()")
-        self.send("Input.dispatchMouseEvent", type="mouseMoved", x=box["x"] + 4, y=box["y"] + 4)
+    def box(self, selector):
+        return self.value(f"document.querySelector('{selector}').getBoundingClientRect().toJSON()")
+
+    def place_of(self, selector):
+        self.value(f"document.querySelector('{selector}').scrollIntoView({{block: 'nearest'}})")
+        box = self.box(selector)
+        return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+    def each(self, selector, expression):
+        return self.value(f"[...document.querySelectorAll('{selector}')].map(it => {expression})")
+
+    def is_in_view(self, selector):
+        box = self.box(selector)
+        top = f"document.elementFromPoint({box['x'] + box['width'] / 2}, {box['y'] + box['height'] / 2})"
+        return self.value(f"document.querySelector('{selector}').contains({top})")
+
+    def point_at(self, selector):
+        self.send("Input.dispatchMouseEvent", type="mouseMoved", **self.place_of(selector))
+
+    def click(self, selector):
+        for kind in ("mousePressed", "mouseReleased"):
+            self.send("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **self.place_of(selector))
+
+    def tap(self, selector):
+        self.send("Input.synthesizeTapGesture", gestureSourceType="touch", **self.place_of(selector))
+
+    def swipe_from(self, selector):
+        place = self.place_of(selector)
+        self.send("Input.synthesizeScrollGesture", gestureSourceType="touch", yDistance=-60, **place)
 
     def press(self, key, code):
         for kind in ("rawKeyDown", "keyUp"):
@@ -106,34 +142,94 @@ def check_text(page, sentence):
     assert page.value("document.title") == sentence
     assert page.value("[...document.querySelectorAll('dd')].map(dd => dd.textContent)").count(sentence) == 2
     assert page.value("[document.scripts.length, document.images.length]") == [2, 0]
-    assert page.value("byId('source').textContent") == sentence.replace(" ", "") + "</s>"
+    assert "".join(page.each(".source button", "it.textContent")) == sentence.replace(" ", "") + "</s>"
 
 
-def check_explorer(page):
-    def shown(side):
-        return page.value(
-            f"[...byId('{side}').children].map(word => parseFloat(word.style.getPropertyValue('--weight')))"
-        )
+def word(side, index):
+    return f".words.{side} button:nth-child({index + 1})"
 
-    def chosen(side):
-        return page.value(f"[...byId('{side}').children].findIndex(word => word.matches('.chosen'))")
 
-    page.value("byId('sentence').focus()")
+def shades(page, side):
+    return page.each(f".{side} button", "parseFloat(it.style.getPropertyValue('--weight'))")
+
+
+def chosen(page):
+    return [
+        (side, index)
+        for side in ("source", "target")
+        for index, marked in enumerate(page.each(f".{side} button", "it.matches('.chosen')"))
+        if marked
+    ]
+
+
+def shown_map(page):
+    """The alignment that the menu names, which must be the one that is shown."""
+    maps = json.loads(page.value("document.getElementById('alignments').textContent"))[0]["maps"]
+    named = maps[page.value("document.getElementById('sentence').selectedIndex")]
+    assert page.each(".source button", "it.textContent") == named["source"]
+    return named
+
+
+def choose_last_sentence(page):
+    page.value("document.getElementById('sentence').focus()")
+    page.press("End", 35)
+    assert len(shown_map(page)["source"]) > 60
+    return shown_map(page)
+
+
+def check_mouse(page):
+    weights = choose_last_sentence(page)["weights"]
+    page.point_at(word("source", 2))
+    assert chosen(page) == [("source", 2)]
+    assert shades(page, "target") == [row[2] for row in weights]
+    page.click(word("target", 1))
+    page.point_at(word("source", 3))
+    assert chosen(page) == [("target", 1)]
+    assert shades(page, "source") == weights[1]
+    page.click(word("target", 1))  # lets go
+    page.point_at(word("source", 3))
+    assert chosen(page) == [("source", 3)]
+
+
+def check_keyboard(page):
+    shown = choose_last_sentence(page)
+    assert page.each(".words button", "it.tabIndex").count(0) == 2
+    page.press("Tab", 9)
+    page.press("Home", 36)
+    page.press("ArrowRight", 39)
+    assert chosen(page) == [("target", 1)]
+    assert shades(page, "source") == shown["weights"][1]
+    assert page.each(".readout", "it.textContent")[0].startswith(f"To write “{shown['target'][1]}”")
     page.press("ArrowDown", 40)
-    shown_map = page.value("models[0].maps[1]")
-    assert page.value("byId('source').textContent") == "".join(shown_map["source"])
+    assert chosen(page) == [("source", shown["weights"][1].index(max(shown["weights"][1])))]
 
-    for row in (0, 1):
-        page.press("Tab", 9)
-        assert chosen("target") == row
-        assert shown("source") == shown_map["weights"][row]
-    assert f"To write “{shown_map['target'][1]}”" in page.value("byId('readout').textContent")
 
-    page.point_at("byId('source').children[2]")
-    assert (chosen("source"), chosen("target")) == (2, -1)
-    assert shown("target") == [row[2] for row in shown_map["weights"]]
-    page.point_at("byId('target').children[0]")
-    assert shown("source") == shown_map["weights"][0]
+def check_phone(page):
+    page.resize(390, 720)
+    page.send("Emulation.setTouchEmulationEnabled", enabled=True)
+    weights = choose_last_sentence(page)["weights"]
+    page.value("document.querySelector('.panel').scrollIntoView()")
+    page.tap(word("target", 1))
+    assert page.is_in_view(".readout")
+    assert page.is_in_view(word("source", weights[1].index(max(weights[1]))))
+    page.swipe_from(word("source", 30))
+    assert chosen(page) == [("target", 1)]
+
+    assert page.each(".key", "it.textContent")[0].endswith("0%100%")
+    assert "</s> marks" in page.each(".help", "it.textContent")[0]
+    page.value("document.querySelector('.matrix').style.maxHeight = '150px'")  # whatever the translation's length
+    page.value("document.querySelector('.matrix').scrollIntoView()")
+    page.value("document.querySelector('.matrix').scrollTo(9999, 9999)")
+    assert min(page.each(".matrix", "Math.min(it.scrollLeft, it.scrollTop)")) > 0
+    assert page.is_in_view(".matrix tr:first-child th:last-child")
+    assert page.is_in_view(".matrix tr:last-child th")
+
+
+def check_back(page):
+    choose_last_sentence(page)
+    page.open("about:blank")
+    page.go_back()
+    shown_map(page)
 
 
 def check_looks(page):
@@ -150,7 +246,10 @@ if __name__ == "__main__":
         page.resize(1100, 800)
         page.open(url)
         check_text(page, sys.stdin.read())
-        check_explorer(page)
+        check_mouse(page)
+        check_keyboard(page)
+        check_phone(page)
         check_looks(page)
         assert page.seen("Runtime.exceptionThrown") == []
         assert [each["request"]["url"] for each in page.seen("Network.requestWillBeSent")] == [url]
+        check_back(page)

@@ -130,10 +130,12 @@ TEST_CASE("the report works in a browser, and sentences stay text there") {
     const Scratch scratch;
     const std::string sentence =
         R"(</script><script>document.title="x"</script> <img src=x> cats &amp; 'dogs' & "birds")";
+    std::string sixty_words;
+    for (int i = 0; i < 12; ++i) sixty_words += "the cat sees the dog ";
     const std::string page = scratch.path("report.html");
     succeeds({"report", small_model("rnnencdec"), small_model(), "--out", page, "--title", sentence,
-              "--format", "tsv", "--sentences", scratch.write("own", sentence + "\n\n" + sources), "--test",
-              scratch.write("test.tsv", pairs + sentence + "\t" + sentence + "\n")});
+              "--format", "tsv", "--sentences", scratch.write("own", sentence + "\n\n" + sixty_words),
+              "--test", scratch.write("test.tsv", pairs + sentence + "\t" + sentence + "\n")});
     const Outcome browser =
         run_shell("python3 '" HEED_SOURCE_DIR "/tests/cli/browse_report.py' '" + page + "'", sentence);
     INFO(browser.err);

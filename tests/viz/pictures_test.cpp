@@ -163,7 +163,8 @@ TEST_CASE("a report shows what it has, beside the published figures") {
     const std::string page = html_report(report);
     CHECK_THAT(page, mentions(">12.50<") && mentions(">26.75<") && mentions(">1,200<"));
     CHECK_THAT(page, !mentions("chrF") && !mentions("Validation loss"));
-    CHECK_THAT(page, mentions("RNNsearch-50&nbsp;★") && mentions("<b>30.00</b>") && !mentions("plain&nbsp;★"));
+    CHECK_THAT(page,
+               mentions("RNNsearch-50&nbsp;★") && mentions("<b>30.00</b>") && !mentions("plain&nbsp;★"));
     CHECK_THAT(page, !mentions("11-20"));  // an empty bucket
     CHECK_THAT(report_figures(report)[1].svg, mentions("(1,200)") && !mentions("11-20"));
 

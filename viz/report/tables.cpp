@@ -82,8 +82,9 @@ std::string score_table(const Report& report) {
     double highest = 0;
     for (Model m : report.models) highest = std::max(highest, m.bleu);
     const auto is_best = [&](Model m) { return compared && number(m.bleu) == number(highest); };
-    add({"Model"}, compared ? "★ marks the highest BLEU." : "",
-        [&](Model m) { return with_note(escaped(m.name) + (is_best(m) ? "&nbsp;★" : ""), escaped(m.description)); });
+    add({"Model"}, compared ? "★ marks the highest BLEU." : "", [&](Model m) {
+        return with_note(escaped(m.name) + (is_best(m) ? "&nbsp;★" : ""), escaped(m.description));
+    });
     add({with_note("BLEU", "all")}, "BLEU runs from 0 to 100, and higher is better.",
         [&](Model m) { return is_best(m) ? "<b>" + number(m.bleu) + "</b>" : number(m.bleu); });
     add({with_note("95%", "interval")}, "The interval comes from resampling the test sentences.",

@@ -9,8 +9,8 @@ using namespace heed;
 
 constexpr std::size_t max_tree_tokens = 30, max_tree_width = 100;
 
-// Passes each step on to `model`, and notes it as a node of the tree. The search is none the wiser: a state's
-// `carried` is the node's number, and then log p of the hypothesis with each next word.
+// Passes each step on to `model`, and notes it as a node of the tree. The search is none the wiser: after the
+// model's own, a state's `carried` has the node's number, and log p of the hypothesis with each next word.
 struct Watched : Translator {
     const TranslationModel& model = opened_model();
     mutable Json nodes = Json::array();
@@ -21,19 +21,20 @@ struct Watched : Translator {
 
     Step step(const Tensor& previous, DecoderState state) const override {
         const double log_p = add_node(static_cast<TokenId>(previous.item()), state);
-        state.carried.clear();
+        if (state.position > 0) state.carried.resize(state.carried.size() - 2);
         Step step = model.translator->step(previous, state);
-        step.state.carried = {Tensor::scalar(nodes.size() - 1.0), log_softmax(step.scores) + log_p};
+        step.state.carried.push_back(Tensor::scalar(nodes.size() - 1.0));
+        step.state.carried.push_back(log_softmax(step.scores) + log_p);
         return step;
     }
 
     // Returns log p of the hypothesis that ends with `word`.
     double add_node(TokenId word, const DecoderState& before) const {
         const Codec& codec = model.codecs.target;
-        const bool is_root = before.carried.empty();
-        const double log_p = is_root ? 0 : before.carried[1].at({0, word});
+        const bool is_root = before.position == 0;
+        const double log_p = is_root ? 0 : before.carried.back().at({0, word});
         nodes.push_back({{"word", codec.label(codec.tokens_of({word})[0])},
-                         {"parent", is_root ? -1 : static_cast<int>(before.carried[0].item())},
+                         {"parent", is_root ? -1 : static_cast<int>(before.carried.end()[-2].item())},
                          {"step", before.position},
                          {"logProbability", log_p}});
         return log_p;

@@ -25,7 +25,8 @@ Json backward_pass(const Json& request) {
             const auto input = std::find(order.begin(), order.end(), edge.input.get()) - order.begin();
             edges.push_back({{"input", input}, {"slope", edge.slope}});
         }
-        nodes.push_back({{"name", node->name}, {"value", node->value}, {"grad", node->grad}, {"edges", edges}});
+        nodes.push_back(
+            {{"name", node->name}, {"value", node->value}, {"grad", node->grad}, {"edges", edges}});
     }
     return {{"nodes", nodes}};
 }

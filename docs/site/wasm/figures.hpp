@@ -1,5 +1,6 @@
-// What the live figures ask of Heed. Each function takes a JSON object and returns one; ../engine/calls.ts has
-// their fields. Every figure has an instance of the module to itself, so a function may keep its state in a static.
+// What the live figures ask of Heed. Each function takes a JSON object and returns one; ../engine/calls.ts
+// has their fields. Every figure has an instance of the module to itself, so a function may keep its state in
+// a static.
 #pragma once
 
 #include <nlohmann/json.hpp>

@@ -80,7 +80,8 @@ Json steer(const Json& request) {
     const std::string text = sentence_of(request, codecs.source, max_steered_tokens);
     const Sentence source = codecs.source.encode(text);
     const Steered steered(request);
-    const Sentence own = book::greedy(pupil->model, source).words, words = book::greedy(steered, source).words;
+    const Sentence own = book::greedy(pupil->model, source).words,
+                   words = book::greedy(steered, source).words;
     return {{"own", codecs.target.decode(own)},
             {"translation", codecs.target.decode(words)},
             {"alignment", json_of(book::alignment(steered, lessons(), {source, words}))},

@@ -24,7 +24,8 @@ constexpr char categories[][3] = {"Cn", "Lu", "Ll", "Lt", "Lm", "Lo", "Mn", "Mc"
 
 }  // namespace
 
-utf8proc_ssize_t utf8proc_iterate(const utf8proc_uint8_t* text, utf8proc_ssize_t size, utf8proc_int32_t* code) {
+utf8proc_ssize_t utf8proc_iterate(const utf8proc_uint8_t* text, utf8proc_ssize_t size,
+                                  utf8proc_int32_t* code) {
     std::mbstate_t state{};
     char32_t character = 0;
     const auto length = static_cast<utf8proc_ssize_t>(
@@ -58,8 +59,8 @@ utf8proc_category_t utf8proc_category(utf8proc_int32_t code) {
 const char* utf8proc_category_string(utf8proc_int32_t code) { return categories[utf8proc_category(code)]; }
 
 // Heed asks for normal form C alone.
-utf8proc_ssize_t utf8proc_map(const utf8proc_uint8_t* text, utf8proc_ssize_t size, utf8proc_uint8_t** composed,
-                              utf8proc_option_t) {
+utf8proc_ssize_t utf8proc_map(const utf8proc_uint8_t* text, utf8proc_ssize_t size,
+                              utf8proc_uint8_t** composed, utf8proc_option_t) {
     return browser_compose(text, size, composed);
 }
 
