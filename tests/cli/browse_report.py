@@ -65,7 +65,9 @@ class Page:
 
     def go_back(self):
         history = self.send("Page.getNavigationHistory")
-        self.load("Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"] - 1]["id"])
+        self.load(
+            "Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"] - 1]["id"]
+        )
 
     def load(self, method, **params):
         self.events.clear()
@@ -111,7 +113,9 @@ class Page:
 
     def click(self, selector):
         for kind in ("mousePressed", "mouseReleased"):
-            self.send("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **self.place_of(selector))
+            self.send(
+                "Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **self.place_of(selector)
+            )
 
     def tap(self, selector):
         self.send("Input.synthesizeTapGesture", gestureSourceType="touch", **self.place_of(selector))
@@ -217,7 +221,7 @@ def check_phone(page):
 
     assert page.each(".key", "it.textContent")[0].endswith("0%100%")
     assert "</s> marks" in page.each(".help", "it.textContent")[0]
-    page.value("document.querySelector('.matrix').style.maxHeight = '150px'")  # whatever the translation's length
+    page.each(".matrix", "it.style.maxHeight = '150px'")  # whatever the translation's length
     page.value("document.querySelector('.matrix').scrollIntoView()")
     page.value("document.querySelector('.matrix').scrollTo(9999, 9999)")
     assert min(page.each(".matrix", "Math.min(it.scrollLeft, it.scrollTop)")) > 0

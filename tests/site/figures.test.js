@@ -154,17 +154,17 @@ figureTest("training", "it learns to align and translate, and obeys a hand on it
   assert.ok(await links() > 70);
 
   const steering = figure.locator(".steering"), steered = steering.locator(".steered");
-  await says(steered, "La fille trouve un lapin noir dans le jardin.");
+  await says(steered, "la fille trouve un lapin noir dans le jardin.");
   await button(steering.locator(".hide"), "black").click();
   await eventually(async () => assert.ok((await matrixOf(steering)).every((row) => row[4] === 0)));
   await button(steering.locator(".hide"), "rabbit").click();
-  await says(steered, /^La fille (?!.*lapin noir)/);
+  await says(steered, /^la fille (?!.*lapin noir)/);
 
   await steering.getByLabel("English").fill("The girl finds a rabbit.");
   await steering.getByLabel("look only at").selectOption({label: "5. rabbit"});
   await eventually(async () => near((await matrixOf(steering))[1], [0, 0, 0, 0, 1, 0, 0]));
-  await says(steered, /^La (?!fille)/);
-  await says(steering.locator(".own"), /La fille trouve un lapin\./);
+  await says(steered, /^la (?!fille)/);
+  await says(steering.locator(".own"), /la fille trouve un lapin\./);
 
   // With every word hidden there is nothing to look at, and the page goes on.
   for (const word of await steering.locator(".hide button").all()) await word.click();

@@ -44,7 +44,7 @@ function wrapStill(md: MarkdownRenderer, [comment, open, picture, close]: Token[
 
 function configure(md: MarkdownRenderer): void {
   // Node sees the package's export under `default`.
-  md.use((katex as unknown as {default: typeof katex}).default, {enableFencedBlocks: true, throwOnError: true});
+  md.use((katex as unknown as {default: (md: unknown, options: object) => void}).default, {enableFencedBlocks: true, throwOnError: true});
 
   md.core.ruler.push("heed", ({tokens, env}) => {
     const {realPath, path} = env as MarkdownEnv;

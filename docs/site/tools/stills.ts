@@ -22,7 +22,8 @@ const poses: Record<string, (figure: Locator) => Promise<unknown>> = {
   head: (figure) => figure.locator(".matrix").waitFor(),
 };
 
-const style = ".VPLocalNav { display: none } .live .frame :focus-visible { outline: none !important }";
+const style = `.VPLocalNav { display: none } .live .frame :focus-visible { outline: none !important }
+  .hint b { display: none } .hint::before { content: "Try it on the site. "; color: var(--accent); font-weight: bold }`;
 const site = await openSite();
 for (const [name, pose] of Object.entries(poses)) {
   const page = await site.browser.newPage({viewport: {width: 760, height: 1400}, deviceScaleFactor: 1.5});
