@@ -31,8 +31,10 @@ Grouping group(const Codec& codec, const std::vector<std::string>& tokens, const
         members.back().push_back(tokens[i]);
         grouping.unit_of.push_back(std::ssize(members) - 1);
     }
+    const bool spell_out =
+        codec.bpe() != nullptr && units == Units::words;  // one piece may be a byte: <0x3E>
     for (const auto& unit : members) {
-        grouping.labels.push_back(unit.size() == 1 ? codec.label(unit[0]) : codec.join(unit));
+        grouping.labels.push_back(unit.size() == 1 && !spell_out ? codec.label(unit[0]) : codec.join(unit));
     }
     grouping.unit_of.push_back(std::ssize(members));
     grouping.labels.emplace_back("</s>");

@@ -149,6 +149,8 @@ TEST_CASE("an attention map has a row and a column for each unit, and rows that 
     CHECK(forced_attention_map(model, pair, Units::spaces).target == spaced);
     CHECK(forced_attention_map(model, pair).target ==
           (model.codecs.target.options().tokenizer == "space" ? spaced : words));
+    const Labels unseen = attention_map(model, "man^").source;  // BPE spells ^ as a byte
+    CHECK(std::accumulate(unseen.begin(), unseen.end(), std::string()) == "man^</s>");
     CHECK(attention_map(model, pair.source).translation == model.translate(pair.source));
 }
 
