@@ -28,6 +28,7 @@ async function pushRight(handle, hand) {
     const devTools = await page.context().newCDPSession(page);
     for (const [type, touchPoints] of [["touchStart", [{x, y}]], ["touchMove", [{x: x + 50, y}]], ["touchEnd", []]]) {
       await devTools.send("Input.dispatchTouchEvent", {type, touchPoints});
+      await page.waitForTimeout(150);  // or it is a fling, which the next tap would only stop
     }
   }
 }
@@ -57,6 +58,7 @@ for (const [hand, {options, press}] of Object.entries(hands)) {
     await figure.getByLabel("Step reached").fill("0");
     await eventually(async () => near(await numbers(figure.locator("td")), Array(4).fill((a * a + 100 * b * b) / 2)));
     await press(button(figure, "Step"));
+    await says(figure.locator("thead"), /Step 1L/);
     near((await numbers(figure.locator("td"))).slice(0, 1), [((a * (1 - 0.019)) ** 2 + 100 * (b * (1 - 1.9)) ** 2) / 2]);
     await press(button(figure, "Play"));
     await says(figure.locator("thead"), /Step [2-9]/);

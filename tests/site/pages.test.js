@@ -4,7 +4,7 @@ import {globSync, readFileSync} from "node:fs";
 import {join} from "node:path";
 import {test} from "node:test";
 import {contents} from "../../docs/site/.vitepress/contents.ts";
-import {addressOf, isFolder, output, pages, read} from "../../docs/site/.vitepress/pages.ts";
+import {addressOf, isFolder, output, pages, read, root} from "../../docs/site/.vitepress/pages.ts";
 import {eventually, pageTest, phone, says, site} from "./site.js";
 
 const urlOf = (file) => site.address + addressOf(file).slice(1);
@@ -110,10 +110,11 @@ pageTest("without scripts, every figure is a still picture", {javaScriptEnabled:
 pageTest("on paper, the still takes the figure's place", {}, async (page) => {
   await page.goto(chapter);
   await page.locator(".live .frame").waitFor();
-  const visible = () => Promise.all([".frame", ".still"].map((part) => page.locator(`.live ${part}`).isVisible()));
-  assert.deepEqual(await visible(), [true, false]);
+  assert.ok(await page.locator(".live .still").isHidden());
+  const width = readFileSync(join(root, "docs/pictures/live-query.png")).readUInt32BE(16);
+  assert.ok((await page.pdf()).includes(`/Width ${width}\n`));
   await page.emulateMedia({media: "print"});
-  assert.deepEqual(await visible(), [false, true]);
+  assert.ok(await page.locator(".live .frame").isHidden());
 });
 
 pageTest("a chapter downloads no Heed until its figure is in view", {}, async (page) => {

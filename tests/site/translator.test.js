@@ -39,6 +39,7 @@ function sentences() {
 figureTest("translator", "200 sentences come out as from heed translate, near ties apart", {}, async (figure) => {
   const all = sentences(), wanted = heed(["translate", "builtin:en-fr"], all);
   assert.equal(all.length, 200);
+  await says(translation(figure), inFrench);
   let ties = 0;
   for (const [i, sentence] of all.entries()) {
     await type(figure, "");

@@ -38,7 +38,7 @@ export default defineConfig({
       {text: "Labs", link: "/tutorials/labs/", activeMatch: "^/tutorials/labs/"},
       {text: "Manual", link: "/docs/", activeMatch: "^/docs/"},
       {text: "Glossary", link: "/tutorials/glossary"},
-      ...(pdf ? [{text: "PDF", link: `/${pdf}`, target: "_self"}] : []),
+      ...(pdf ? [{text: "PDF", link: base + pdf, target: "_self"}] : []),
     ],
     sidebar: contents.map((part, i) => ({...part, collapsed: i > 0})),
     outline: [2, 3],

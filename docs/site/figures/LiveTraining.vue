@@ -8,6 +8,7 @@ import WeightMatrix from "./parts/WeightMatrix.vue";
 import {fixed} from "./parts/text.ts";
 
 const {heed} = defineProps<{heed: Heed}>();
+const {broken} = heed;
 
 const history = shallowRef<Result<"train">[]>([]);
 const running = ref(false);
@@ -32,7 +33,7 @@ watch(running, async () => {
   while (running.value) await train(10);
   busy = false;
 });
-watch(heed.broken, (broken) => broken && (history.value = []));  // the model went with the worker
+watch(broken, () => broken.value && (history.value = []));  // the model went with the worker
 watch(heed.attempt, startAgain, {immediate: true});
 
 const curve = (share: (report: Result<"train">) => number): string =>
@@ -45,6 +46,7 @@ const curve = (share: (report: Result<"train">) => number): string =>
     <button type="button" class="action" @click="startAgain">Start again</button>
     <span class="step">Step {{ now.step }} of {{ now.steps }}</span>
   </div>
+  <p v-else-if="!broken" class="note">Making the corpus and the model…</p>
   <slot />
   <div v-if="now" class="columns">
     <WeightMatrix :alignment="now.alignment" />

@@ -30,7 +30,7 @@ const pair = (values: number[]): string => `(${values.map((value) => fixed(value
       </DragPad>
     </div>
     <div v-if="result">
-      <p>The state <i>s</i> = {{ pair(state) }} makes the query <i>q</i> = {{ pair(result.query) }}.</p>
+      <p>The state <i>s</i>&nbsp;=&nbsp;{{ pair(state) }} makes the query <i>q</i>&nbsp;=&nbsp;{{ pair(result.query) }}.</p>
       <table class="numbers weights">
         <thead><tr><th>Word</th><th>Energy</th><th colspan="2">Weight</th></tr></thead>
         <tbody>
