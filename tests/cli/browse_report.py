@@ -76,7 +76,7 @@ class Page:
             self.events.append(self.receive())
 
     def value(self, expression):
-        answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True)
+        answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
@@ -117,12 +117,15 @@ class Page:
                 "Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **self.place_of(selector)
             )
 
-    def tap(self, selector):
-        self.send("Input.synthesizeTapGesture", gestureSourceType="touch", **self.place_of(selector))
-
-    def swipe_from(self, selector):
-        place = self.place_of(selector)
-        self.send("Input.synthesizeScrollGesture", gestureSourceType="touch", yDistance=-60, **place)
+    def touch(self, selector, swipe=0):
+        start = self.place_of(selector)
+        self.send("Input.dispatchTouchEvent", type="touchStart", touchPoints=[start])
+        for up in range(10, swipe, 10):
+            self.send(
+                "Input.dispatchTouchEvent", type="touchMove", touchPoints=[start | {"y": start["y"] - up}]
+            )
+        self.send("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        self.value("new Promise(done => setTimeout(done, 200))")  # the click comes later
 
     def press(self, key, code):
         for kind in ("rawKeyDown", "keyUp"):
@@ -213,15 +216,16 @@ def check_phone(page):
     page.send("Emulation.setTouchEmulationEnabled", enabled=True)
     weights = choose_last_sentence(page)["weights"]
     page.value("document.querySelector('.panel').scrollIntoView()")
-    page.tap(word("target", 1))
+    page.touch(word("target", 1))
+    assert chosen(page) == [("target", 1)]
     assert page.is_in_view(".readout")
     assert page.is_in_view(word("source", weights[1].index(max(weights[1]))))
-    page.swipe_from(word("source", 30))
+    page.touch(word("source", 30), swipe=60)
     assert chosen(page) == [("target", 1)]
 
     assert page.each(".key", "it.textContent")[0].endswith("0%100%")
     assert "</s> marks" in page.each(".help", "it.textContent")[0]
-    page.each(".matrix", "it.style.maxHeight = '150px'")  # whatever the translation's length
+    page.each(".matrix tr:nth-child(2)", "it.style.height = '900px'")  # as if the translation were long
     page.value("document.querySelector('.matrix').scrollIntoView()")
     page.value("document.querySelector('.matrix').scrollTo(9999, 9999)")
     assert min(page.each(".matrix", "Math.min(it.scrollLeft, it.scrollTop)")) > 0
