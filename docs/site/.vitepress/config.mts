@@ -40,7 +40,7 @@ export default defineConfig({
       {text: "Glossary", link: "/tutorials/glossary"},
       ...(pdf ? [{text: "PDF", link: base + pdf, target: "_self"}] : []),
     ],
-    sidebar: contents.map((part, i) => ({...part, collapsed: i > 0})),
+    sidebar: contents.map((part) => ({...part, collapsed: true})),  // but for the part that is being read
     outline: [2, 3],
     search: {provider: "local", options: {detailedView: true}},
   },
