@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
 
-need git python3 clang-format-19 clang-tidy-19 shellcheck
+need git python3 clang-format-19 shellcheck
 
 # Debian 12 has no ruff, so the Python checkers come from conda-forge unless they are on the PATH.
 PATH=$PATH:$root/build-lint/bin
@@ -37,7 +37,7 @@ check() {
 }
 
 tidy() {
-    printf '%s\0' "$@" | xargs -0 -n 1 -P "$(job_count)" clang-tidy-19 --quiet -p build-tidy \
+    printf '%s\0' "$@" | xargs -0 -n 1 -P "$(job_count)" "$root/build-clang/bin/clang-tidy" --quiet -p build-tidy \
         --extra-arg=-fno-caret-diagnostics  # or it counts the warnings that it hid in system headers
 }
 
@@ -64,6 +64,8 @@ if [[ ${#cpp[@]} -gt 0 ]]; then
 fi
 if [[ ${#sources[@]} -gt 0 ]]; then
     need "${tools[@]}" "${libraries[@]/#/:}" mpicxx:libopenmpi-dev
+    # Debian 12's clang-tidy checks the system's headers too, and takes nearly twice as long.
+    conda_install build-clang clang-tools=22 clang-22
     # Each source alone and without precompiled headers, so that a missing #include shows too.
     cmake -B build-tidy -G Ninja --log-level=WARNING -DHEED_QUICK_BUILD=OFF -DHEED_MPI=ON >/dev/null
     check clang-tidy tidy "${sources[@]}"

@@ -72,7 +72,7 @@ if [[ -n $SITE_PDF ]]; then node docs/site/tools/pdf.ts; fi
 case $action in
 build) echo "The site is in build/site/, to be published under $SITE_BASE" ;;
 serve) exec node docs/site/tools/serve.ts "$port" ;;
-test) exec node --test --test-concurrency=1 --test-reporter=spec tests/site/*.test.js ;;
+test) exec node --test --test-concurrency="$(job_count)" --test-reporter=spec tests/site/*.test.js ;;
 bench) exec node bench/site.ts ;;
 stills) exec node docs/site/tools/stills.ts ;;
 esac
