@@ -121,8 +121,10 @@ if(HEED_BUILD_TUTORIALS)
   add_subdirectory(tutorials)
   # Emscripten builds these for the site. This target is only for clang-tidy and editors to find their flags.
   file(GLOB_RECURSE site_sources CONFIGURE_DEPENDS docs/site/wasm/*.cpp)
-  add_library(heed_site OBJECT EXCLUDE_FROM_ALL ${site_sources})
-  target_link_libraries(heed_site PRIVATE heed::heed heed::utf8proc ZLIB::ZLIB ${json})
+  if(site_sources) # a copy of Heed may leave docs/ out
+    add_library(heed_site OBJECT EXCLUDE_FROM_ALL ${site_sources})
+    target_link_libraries(heed_site PRIVATE heed::heed heed::utf8proc ZLIB::ZLIB ${json})
+  endif()
 endif()
 
 if(HEED_BUILD_BENCHMARKS)
