@@ -1,6 +1,7 @@
 // The chapters' figures give the right numbers, by mouse, touch and keyboard.
 import assert from "node:assert/strict";
-import {button, eventually, figureTest, phone, says} from "./site.js";
+import {openFigure} from "../../docs/site/tools/browser.ts";
+import {button, eventually, figureTest, pageTest, phone, says, site} from "./site.js";
 
 const number = (text) => Number(text.replace("−", "-"));
 const numbers = async (elements) => (await elements.allTextContents()).map(number);
@@ -110,6 +111,18 @@ for (const [hand, {options, press}] of Object.entries(hands)) {
     assert.ok((await after("mask")).every((row, i) => row.every((weight, j) => j <= i || weight === 0)));
   });
 }
+
+pageTest("race: the handle stays where it is when the download ends", phone, async (page) => {
+  let held;
+  await page.context().route("**/*.wasm", (route) => (held = route));
+  const figure = await openFigure(site, page, "race");
+  const depth = async () => (await figure.locator(".handle").boundingBox()).y - (await figure.boundingBox()).y;
+  await says(figure, /Downloading/);
+  const before = await depth();
+  await eventually(() => held.continue());
+  await figure.locator("td").first().waitFor();
+  near([await depth()], [before]);
+});
 
 figureTest("race", "descent diverges past its limit", {}, async (figure) => {
   await says(figure.locator("td").first(), /^0\.\d+/);

@@ -38,13 +38,13 @@ const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
 <template>
   <figure ref="root" class="live" :data-name="name">
     <div v-if="figure" class="frame">
+      <label v-if="progress" class="download">
+        <progress :value="progress.loaded" :max="progress.total" />
+        Downloading {{ progress.what }}: {{ megabytes(progress.loaded) }} of {{ megabytes(progress.total) }} MB
+      </label>
       <p class="hint"><b>Try it.</b> {{ hint }}</p>
       <component :is="figure" :heed="heed">
         <!-- Each figure puts this beside its controls. -->
-        <label v-if="progress" class="row note">
-          <progress :value="progress.loaded" :max="progress.total" />
-          Downloading {{ progress.what }}: {{ megabytes(progress.loaded) }} of {{ megabytes(progress.total) }} MB
-        </label>
         <p class="message" role="alert">{{ message && sentence(message) }}</p>
         <button v-if="broken" type="button" class="action" @click="attempt++">Try again</button>
       </component>
