@@ -31,4 +31,5 @@ endforeach()
 if(HEED_BUILD_TESTS)
   add_test(NAME project-kinds COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/kinds_test.sh
     $<TARGET_FILE:project-classifier> $<TARGET_FILE:project-language-model> $<TARGET_FILE:project-gpt>)
+  add_test(NAME stored-runs COMMAND bash ${PROJECT_SOURCE_DIR}/tests/stored/test.sh $<TARGET_FILE_DIR:heed>)
 endif()
