@@ -57,10 +57,10 @@ endfunction()
 
 set(heed_folders autograd nn optim data models viz cli)
 heed_add_folder(autograd Threads::Threads PRIVATE heed::openblas ${CMAKE_DL_LIBS})
-heed_add_folder(nn heed_autograd PRIVATE ${json})
+heed_add_folder(nn heed_autograd PRIVATE ZLIB::ZLIB ${json})
 heed_add_folder(optim heed_autograd)
 heed_add_folder(data heed_autograd PRIVATE heed::utf8proc heed::libarchive EXPAT::EXPAT ZLIB::ZLIB ${json})
-heed_add_folder(models heed_nn heed_optim heed_data PRIVATE ZLIB::ZLIB ${json})
+heed_add_folder(models heed_nn heed_optim heed_data PRIVATE ${json})
 heed_add_folder(viz PRIVATE heed::utf8proc ${json})
 heed_add_folder(cli heed_models heed_viz PRIVATE ${cli11} ${json})
 

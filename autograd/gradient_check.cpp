@@ -119,7 +119,7 @@ GradientCheck check_gradients(const std::function<Tensor(const std::vector<Tenso
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         if (inputs[i].dtype() == DType::int32) continue;
         const std::string name = fmt::format("input {}", i);
-        arguments[i] = inputs[i].clone().to(DType::float64).with_grad(name);
+        arguments[i] = inputs[i].detach().clone().to(DType::float64).with_grad(name);
         leaves.push_back({name, arguments[i]});
     }
     return check_gradients([&] { return function(arguments); }, leaves, options);

@@ -7,7 +7,7 @@
 #include "autograd/kernels/elementwise.hpp"
 #include "autograd/kernels/reduce.hpp"
 #include "autograd/runtime/changes.hpp"
-#include "autograd/runtime/warning.hpp"
+#include "autograd/runtime/pool.hpp"
 
 namespace heed {
 
@@ -68,17 +68,6 @@ void run_backward(const Node& node, const Tensor& grad, Gradients& to, detail::T
     node.backward(grad, to);
 }
 
-void warn_of_cuts(std::string_view name, const std::vector<Tensor>& inputs) {
-    for (const Tensor& input : inputs) {
-        if (!input.was_cut_from_graph()) continue;
-        detail::warn_once(
-            "an operation was given the result of view() or clone(), which leave the graph, so the layers "
-            "before it get no gradient that way. To keep them learning, use reshape(x, shape), or x itself. "
-            "If the cut is meant, call detach() first",
-            fmt::format(" (the operation is '{}', on {})", name, to_string(input.shape())));
-    }
-}
-
 // The chain rule. In reverse topological order, a node's gradient is complete before it is passed on.
 // `kept` says where the gradients that outlive this call are summed.
 void backpropagate(const Tensor& loss, const std::function<Tensor&(const NodePointer&)>& kept) {
@@ -109,6 +98,12 @@ void backpropagate(const Tensor& loss, const std::function<Tensor&(const NodePoi
         passing.erase(node.get());
 
         if (grad.defined()) {
+            if (node->is_overwritten) {
+                throw Error(
+                    "backward: the result of '{}' was changed in place by assign(), fill() or set(), which "
+                    "are not recorded. Compute a new tensor, as in x * mask or where(condition, a, b)",
+                    node->name);
+            }
             if (node->keeps_grad) Gradient(node->name, *node, kept(node)) += grad;
             Gradients to;
             for (const NodePointer& input : node->inputs) to.push_back(gradient_of(input, node->name));
@@ -124,7 +119,6 @@ void backpropagate(const Tensor& loss, const std::function<Tensor&(const NodePoi
 }  // namespace
 
 Tensor record(std::string_view name, Tensor result, const std::vector<Tensor>& inputs, Backward backward) {
-    if (recording) warn_of_cuts(name, inputs);
     NodePointer node;
     const auto requires_grad = [](const Tensor& input) { return input.requires_grad(); };
     if (recording && result.dtype() != DType::int32 &&
@@ -133,11 +127,17 @@ Tensor record(std::string_view name, Tensor result, const std::vector<Tensor>& i
         for (const Tensor& input : inputs)
             node->inputs.push_back(input.requires_grad() ? input.node() : nullptr);
         node->backward = std::move(backward);
+        node->is_view = inputs.size() == 1 && result.shares_storage_with(inputs[0]);
     }
     result = result.with_node(std::move(node));
     const Unobserved pause;
     if (pause.observer != nullptr) pause.observer->after_forward(name, result, inputs);
     return result;
+}
+
+Tensor detail::record_copy(const char* name, Tensor copy, const Tensor& x, Backward backward) {
+    copy.note_copied_by(name);
+    return record(name, std::move(copy), {x}, std::move(backward));
 }
 
 void Gradient::operator+=(Tensor contribution) {
@@ -171,10 +171,25 @@ Tensor Tensor::with_grad(const std::string& name) const {
     if (dtype_ == DType::int32) throw Error("with_grad: an int32 tensor cannot have a gradient");
     NodePointer leaf = make_node(name, *this);
     leaf->is_leaf = leaf->keeps_grad = true;
+    note_copied_by(nullptr);  // a leaf is meant to be changed, wherever its first values came from
     return with_node(std::move(leaf));
 }
 
 bool Tensor::requires_grad() const { return node_ != nullptr && !node_->is_frozen; }
+
+void Tensor::begin_change() const {
+    if (const char* const operation = defined() ? storage_->copied_by.load() : nullptr) {
+        throw Error(
+            "cannot change the result of '{}' in place: it is a copy, so the original would stay as it is. "
+            "Change the original, as in W.assign(W * mask) or slice(W[row], 0, begin, end).fill(0). "
+            "To change only the copy, clone() it first",
+            operation);
+    }
+    note_change();
+    Node* owner = node_.get();
+    while (owner != nullptr && owner->is_view && !owner->inputs.empty()) owner = owner->inputs[0].get();
+    if (owner != nullptr && !owner->is_leaf) owner->is_overwritten = true;
+}
 
 void Tensor::backward() const {
     backpropagate(*this, [](const NodePointer& node) -> Tensor& { return node->grad; });

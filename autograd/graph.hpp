@@ -98,6 +98,10 @@ private:
 
 namespace detail {
 
+// record(), for an operation that copies chosen elements of x. Its result refuses to be changed in place,
+// since whoever tries that expects x to change.
+Tensor record_copy(const char* name, Tensor copy, const Tensor& x, Backward backward);
+
 // One recorded operation, or a leaf. A node owns its inputs' nodes and never its own result, so the
 // graph has no cycle and is freed with the last tensor that points into it.
 struct Node {
@@ -110,6 +114,8 @@ struct Node {
     bool is_leaf = false;
     bool is_frozen = false;  // a leaf that counts as a constant for now
     bool keeps_grad = false;
+    bool is_view = false;         // its result is its input's own elements
+    bool is_overwritten = false;  // its result was changed in place, so its derivative no longer holds
     Tensor grad;
 
     ~Node();

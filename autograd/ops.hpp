@@ -2,6 +2,7 @@
 // An axis may count from the end: -1 is the last.
 #pragma once
 
+#include <concepts>
 #include <optional>
 #include <vector>
 
@@ -99,6 +100,8 @@ Tensor softmax(const Tensor& x, int axis = -1);
 // Exactly 0 wherever `mask`, which broadcasts to x, is 0. A line with nothing unmasked is all 0.
 Tensor masked_softmax(const Tensor& x, const Tensor& mask, int axis = -1);
 Tensor log_softmax(const Tensor& x, int axis = -1);
+// Throws if a mask that is defined has a negative element, as a mask that is added to the scores does.
+void require_mask(std::string_view operation, const Tensor& mask);
 
 enum class Reduction { mean, sum, none };
 struct CrossEntropyOptions {
@@ -108,5 +111,14 @@ struct CrossEntropyOptions {
 };
 // -log softmax(scores)[target], from scores [..., classes] and int32 targets [...].
 Tensor cross_entropy(const Tensor& scores, const Tensor& targets, const CrossEntropyOptions& options = {});
+
+// An axis is a whole number. Without these lines, C++ would turn max(x, 0.5) into max(x, 0).
+Tensor max(const Tensor&, std::floating_point auto, bool = false) = delete;  // use clamp or maximum
+Tensor min(const Tensor&, std::floating_point auto, bool = false) = delete;  // use clamp or minimum
+Tensor sum(const Tensor&, std::floating_point auto, bool = false) = delete;
+Tensor mean(const Tensor&, std::floating_point auto, bool = false) = delete;
+Tensor softmax(const Tensor&, std::floating_point auto) = delete;      // for a temperature, divide x by it
+Tensor log_softmax(const Tensor&, std::floating_point auto) = delete;  // likewise
+Tensor masked_softmax(const Tensor&, const Tensor&, std::floating_point auto) = delete;
 
 }  // namespace heed

@@ -4,7 +4,6 @@
 #include <new>
 #include <utility>
 
-#include "autograd/graph.hpp"
 #include "autograd/kernels/elementwise.hpp"
 #include "autograd/runtime/pool.hpp"
 
@@ -68,7 +67,7 @@ double Tensor::item() const {
     return to_vector()[0];
 }
 
-double Tensor::at(const std::vector<Index>& position) const { return view({}, offset_of(position)).item(); }
+double Tensor::at(const std::vector<Index>& position) const { return part({}, offset_of(position)).item(); }
 
 std::vector<double> Tensor::to_vector() const {
     const Tensor wide = empty(shape_, DType::float64);
@@ -85,14 +84,7 @@ std::span<std::byte> Tensor::bytes() const {
 
 Tensor Tensor::detach() const { return with_node(nullptr); }
 
-Tensor Tensor::clone() const {
-    Tensor copy = empty(shape_, dtype_);
-    kernels::convert(copy, *this);
-    copy.was_cut_ = requires_grad() && !node_->is_leaf && !NoGrad::active();  // copying a parameter is usual
-    return copy;
-}
-
-Tensor Tensor::view(const Shape& shape, Index offset) const {
+Tensor Tensor::part(const Shape& shape, Index offset) const {
     require_dtype(dtype_);
     Tensor part;
     part.shape_ = shape;
@@ -103,29 +95,27 @@ Tensor Tensor::view(const Shape& shape, Index offset) const {
     part.dtype_ = dtype_;
     part.data_ = {data_, data_.get() + offset * bytes_per_element(dtype_)};  // shares ownership of the block
     part.storage_ = storage_;
-    part.was_cut_ = was_cut_ || (requires_grad() && !NoGrad::active());
     return part;
 }
 
 void Tensor::assign(const Tensor& source) const {
     require_shape("assign", "the source", source.shape_, shape_);
-    note_change();
+    begin_change();
     kernels::convert(*this, source);
 }
 
 void Tensor::fill(double value) const {
-    note_change();
+    begin_change();
     kernels::fill(*this, value);
 }
 
 void Tensor::set(const std::vector<Index>& position, double value) const {
-    view({}, offset_of(position)).fill(value);
+    part({}, offset_of(position)).with_node(node_).fill(value);
 }
 
 Tensor Tensor::with_node(std::shared_ptr<detail::Node> node) const {
     Tensor same = *this;
     same.node_ = std::move(node);
-    same.was_cut_ = false;
     return same;
 }
 
@@ -135,7 +125,14 @@ void Tensor::note_change() const {
     storage_->changes.note(changed, /*is_whole_block=*/changed.size() == storage_->size());
 }
 
-void Tensor::expect_changes() const { storage_->changes.ignore(); }
+void Tensor::expect_changes() const {
+    storage_->changes.ignore();
+    note_copied_by(nullptr);
+}
+
+void Tensor::note_copied_by(const char* operation) const {
+    if (defined()) storage_->copied_by.store(operation, std::memory_order_relaxed);
+}
 
 void Tensor::require_dtype(DType wanted) const {
     if (!defined()) throw Error("a tensor was used before it was given a value");

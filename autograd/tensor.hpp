@@ -32,6 +32,11 @@ class Storage;
 class [[nodiscard]] Tensor {
 public:
     Tensor() = default;  // no tensor at all: defined() is false
+    Tensor(const Tensor&) = default;
+    Tensor(Tensor&&) = default;
+    // The & refuses `t[0] = row`, which would change only a temporary handle. Write t[0].assign(row).
+    Tensor& operator=(const Tensor&) & = default;
+    Tensor& operator=(Tensor&&) & = default;
 
     static Tensor empty(const Shape& shape, DType dtype = DType::float32);  // elements are not set
     static Tensor zeros(const Shape& shape, DType dtype = DType::float32) { return full(shape, 0, dtype); }
@@ -67,13 +72,13 @@ public:
     }
     std::span<std::byte> bytes() const;
 
-    // These make tensors outside any graph, so no gradient passes through them. Inside one, use reshape().
-    Tensor detach() const;                                    // the same elements
-    Tensor clone() const;                                     // a copy of them
+    Tensor detach() const;  // the same elements outside the graph, so that no gradient passes
+    Tensor clone() const;   // a copy of the elements
     Tensor view(const Shape& shape, Index offset = 0) const;  // a run of them, under another shape
 
     // These change the elements in place, and are not recorded. Call them on a tensor that a graph uses
-    // only after that graph's backward(), which throws if it needs the old values.
+    // only after that graph's backward(), which throws if the gradient would be wrong. They refuse a copy
+    // that could be mistaken for a view, such as the result of transpose().
     void assign(const Tensor& source) const;  // from the same shape, of any element type
     void fill(double value) const;
     void set(const std::vector<Index>& position, double value) const;
@@ -93,12 +98,15 @@ public:
     const std::shared_ptr<detail::Node>& node() const { return node_; }
     Tensor with_node(std::shared_ptr<detail::Node> node) const;
     bool is_sole_owner() const { return data_.use_count() == 1; }
-    bool was_cut_from_graph() const { return was_cut_; }  // by clone() or view()
-    void note_change() const;                             // of these elements, in place
-    void expect_changes() const;                          // of a sum of gradients
+    bool shares_storage_with(const Tensor& other) const { return storage_ == other.storage_; }
+    Tensor part(const Shape& shape, Index offset = 0) const;  // view(), outside the graph
+    void note_change() const;                                 // of these elements, in place
+    void expect_changes() const;                              // of a sum of gradients
+    void note_copied_by(const char* operation) const;         // makes assign(), fill() and set() throw
 
 private:
     void require_dtype(DType wanted) const;
+    void begin_change() const;
     Index offset_of(const std::vector<Index>& position) const;
 
     std::shared_ptr<std::byte> data_;  // the first element; it keeps `storage_` alive
@@ -106,7 +114,6 @@ private:
     Shape shape_;
     Index size_ = 0;
     DType dtype_ = DType::float32;
-    bool was_cut_ = false;
     std::shared_ptr<detail::Node> node_;
 };
 

@@ -98,6 +98,9 @@ public:
     // Whether "--beam" was on the command line or in the config file.
     bool given(const std::string& name) const;
 
+    // What was given to all the other options and arguments.
+    std::vector<std::string> values_except(const std::string& name) const;
+
     // Fills the variables again. So that flags override a preset: parse(); recipe = preset(name); reapply();
     void reapply() const;
 

@@ -24,6 +24,8 @@ struct TestSet {
     std::vector<GoldAlignment> gold{};  // from --links
     std::vector<SentencePair> seen{};   // from --train
     Dictionary dictionary{};
+    std::optional<Share> overlap{};  // the pairs whose source is a source in `seen`
+    std::string tokenize{};          // for BLEU
 };
 
 struct TestResult {
@@ -56,9 +58,6 @@ private:
     CorpusFlags corpus_;
     FormFlag form_;
 };
-
-// Throws if `output` is a folder or one of the `inputs`, before any time is spent. An empty one passes.
-void require_new_output(const std::filesystem::path& output, const std::vector<std::string>& inputs);
 
 // The sentence that goes with any score on the built-in corpus.
 inline constexpr const char* generated_caveat =

@@ -40,6 +40,8 @@ public:
     void warning(const std::string& text) { display_.message("warning: " + text); }
     void finish(const RunResult& result, const std::filesystem::path& folder);
 
+    Index overlap = 0;  // the validation pairs whose source is trained on
+
 private:
     using Clock = std::chrono::steady_clock;
 

@@ -26,6 +26,7 @@ private:
     void declare_run();
     void declare_model();
     void take_initial_model();
+    bool fine_tunes() const;  // at fine_tuning_rate, unless --rate is given
     void check() const;
 
     Command& command_;

@@ -25,6 +25,10 @@ struct SplitOptions {
 // other translations of its last source. Throws if a part that was asked for, or `train`, would be empty.
 Split split_corpus(std::vector<SentencePair> pairs, const SplitOptions& options = {});
 
+// How many of the `tested` pairs have a source that, in that same sense, is a source of `trained` too.
+std::int64_t count_seen_sources(const std::vector<SentencePair>& tested,
+                                const std::vector<SentencePair>& trained);
+
 inline constexpr std::int64_t max_held_out = 300;
 
 // Validation pairs for a run that was given none: a twentieth of the corpus, up to max_held_out. `test` stays

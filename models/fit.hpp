@@ -40,6 +40,8 @@ struct FitOptions {
     RunDescription description{};                           // the log's `model` and `max_length`
     std::map<std::string, std::string> settings{};          // what else must not change in a resumed run
     std::map<std::string, std::string> assumed_settings{};  // their values in a checkpoint that lacks them
+
+    bool validate_start = false;  // for fine-tuning: keep the first weights unless later ones are better
 };
 
 struct FitResult {

@@ -31,6 +31,7 @@ LanguageModel::LanguageModel(const Scope& scope, const LanguageModelConfig& conf
       embedding_(scope / "embedding", config.tokens, config.blocks.width, init::normal(1)),
       norm_(scope / "norm", config.blocks.width, {.fused = config.blocks.fused}),
       output_(scope / "output", config.blocks.width, config.tokens) {
+    scope.setting("context", fmt::to_string(config.context));
     for (Index i = 0; i < config.layers; ++i) blocks_.emplace_back(scope / i, config.blocks);
 }
 

@@ -34,6 +34,9 @@ struct Recipe {
     std::vector<std::string> frozen{};  // prefixes of the parameters that training leaves as they are
 };
 
+// For Adam, from an initial model. A preset's rate would undo much of what that model has learnt.
+inline constexpr double fine_tuning_rate = 3e-4;
+
 // "tiny", "small", "paper" or "transformer". docs/training.md lists their settings.
 Recipe preset(const std::string& name);
 std::vector<std::string> preset_names();

@@ -23,10 +23,15 @@ public:
     ~RunFolder();
 
     const std::filesystem::path& path() const { return path_; }
-    std::filesystem::path operator/(const char* name) const { return path_ / name; }
+    std::filesystem::path operator/(const char* name) const;
 
     bool resumes() const;  // there is a checkpoint to go on from
-    void clear() const;    // removes the files of an earlier run, and no others
+
+    // A new run calls begin(). If the folder holds an earlier run's model, the new run's files then lie
+    // aside, and take the place of the earlier run's only at commit(). Without that call they are removed.
+    void begin() const;
+    void commit() const;
+    bool keeps_earlier_run() const { return aside_; }
 
 private:
     void acquire();
@@ -35,6 +40,7 @@ private:
     std::filesystem::path path_;
     IfExists if_exists_;
     bool created_ = false;
+    mutable bool aside_ = false;
     int lock_ = -1;  // a file descriptor
 };
 

@@ -48,6 +48,8 @@ struct RunOptions {
     // After each step and before its validation. `model` is in evaluation mode, ready to translate samples.
     std::function<void(Index step, const StepReport&, const TranslationModel& model)> on_step{};
     std::function<void(const std::string&)> on_warning{};  // if not set, warnings go to standard error
+    // Before on_start: how many pairs of `validation` have a source that is trained on.
+    std::function<void(Index pairs)> on_overlap{};
 };
 
 struct RunResult {

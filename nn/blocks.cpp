@@ -47,10 +47,12 @@ DecoderBlock::DecoderBlock(const Scope& scope, const BlockOptions& options)
 Seen DecoderBlock::operator()(Tensor x, KeyValueCache& past, const KeyValueCache& source,
                               const Tensor& source_mask) const {
     const Tensor earlier = causal_mask(x.size(0), past.length());
-    x = x + dropout(self.attend_to_itself(self_norm(x), earlier, past).output);
+    KeyValueCache all = past;  // so that an error leaves `past` as it was
+    x = x + dropout(self.attend_to_itself(self_norm(x), earlier, all).output);
     const Seen seen = cross(cross_norm(x), source, source_mask);
     x = x + dropout(seen.output);
     x = x + dropout(feed_forward(x));
+    past = all;
     return {.output = x, .weights = seen.weights};
 }
 

@@ -11,6 +11,7 @@ LayerNorm::LayerNorm(const Scope& scope, Index size, const LayerNormOptions& opt
       options_(options) {
     if (!(options.epsilon > 0))
         throw Error("LayerNorm: epsilon is {}; it must be more than 0", options.epsilon);
+    scope.setting("epsilon", fmt::to_string(options.epsilon));
 }
 
 Tensor LayerNorm::operator()(const Tensor& x) const {
@@ -19,7 +20,9 @@ Tensor LayerNorm::operator()(const Tensor& x) const {
                     weight.size());
     }
     if (options_.fused) return fused_layer_norm(x, weight, bias, options_.epsilon);
-    const Tensor centred = x - mean(x, -1, /*keep_axis=*/true);
+    // The mean of large numbers is rounded, and the division would magnify that error. So it is taken twice.
+    const Tensor near_zero = x - mean(x, -1, /*keep_axis=*/true);
+    const Tensor centred = near_zero - mean(near_zero, -1, /*keep_axis=*/true);
     const Tensor variance = mean(centred * centred, -1, /*keep_axis=*/true);
     return centred / sqrt(variance + options_.epsilon) * weight + bias;
 }

@@ -12,12 +12,24 @@ struct Scope::Tree {
 struct Scope::Branch {
     std::string prefix;  // "decoder.gru."
     bool training = true;
-    std::map<std::string, Tensor> parameters;
+    std::map<std::string, Tensor> parameters, tied;
+    std::map<std::string, std::string> settings;
     std::map<std::string, std::shared_ptr<Branch>> children;
 
     void visit(const std::function<void(Branch&)>& action) {
         action(*this);
         for (const auto& [name, child] : children) child->visit(action);
+    }
+
+    // One kind of entry, of this branch and all below it, named from here down.
+    template <typename Entries, typename Value>
+    Entries collect(std::map<std::string, Value> Branch::* kind) {
+        Entries all;
+        visit([&](const Branch& branch) {
+            const std::string path = branch.prefix.substr(prefix.size());
+            for (const auto& [name, value] : branch.*kind) all.insert(all.end(), {path + name, value});
+        });
+        return all;
     }
 };
 
@@ -35,11 +47,15 @@ Tensor first_value(const ScopeOptions& options, const std::string& name, const S
     if (options.stored) {
         const auto found = options.stored->find(name);
         if (found == options.stored->end()) throw Error("the tensor '{}' is missing", name);
-        return found->second;
+        if (!found->second.requires_grad() || found->second.node()->is_leaf) return found->second;
+        throw Error(
+            "the stored tensor '{}' is the result of '{}'. A parameter is a leaf, so that operation's inputs "
+            "would get no gradient. Compute it in the forward pass or, to take only its values, detach() it",
+            name, found->second.node()->name);
     }
     Random random(options.seed);
     for (const unsigned char letter : name) random = Random(random.bits(), {letter});
-    return initialize(shape, random).clone();
+    return initialize(shape, random).detach().clone();
 }
 
 }  // namespace
@@ -85,18 +101,32 @@ Tensor Scope::parameter(const std::string& name, const Shape& shape, const Initi
     return branch_->parameters[name] = value.to(dtype()).with_grad(full_name);
 }
 
+void Scope::tie(const std::string& name, const Tensor& parameter) const {
+    if (parameter.node() && parameter.node()->is_leaf) branch_->tied[name] = parameter;
+}
+
+void Scope::setting(const std::string& name, std::string value) const {
+    branch_->settings[name] = std::move(value);
+}
+
 DType Scope::dtype() const { return tree_->options.dtype; }
 
 std::vector<NamedTensor> Module::parameters() const {
-    std::vector<NamedTensor> all;
-    scope_.branch_->visit([&](const Scope::Branch& branch) {
-        const std::string path = branch.prefix.substr(scope_.branch_->prefix.size());
-        for (const auto& [name, tensor] : branch.parameters) all.push_back({path + name, tensor});
-    });
-    return all;
+    return scope_.branch_->collect<std::vector<NamedTensor>>(&Scope::Branch::parameters);
+}
+
+std::vector<NamedTensor> Module::tied_parameters() const {
+    return scope_.branch_->collect<std::vector<NamedTensor>>(&Scope::Branch::tied);
+}
+
+std::map<std::string, std::string> Module::settings() const {
+    return scope_.branch_->collect<std::map<std::string, std::string>>(&Scope::Branch::settings);
 }
 
 Tensor Module::parameter(const std::string& name) const {
+    for (const NamedTensor& named : tied_parameters()) {
+        if (named.name == name) return named.tensor;
+    }
     std::string names;
     for (const NamedTensor& named : parameters()) {
         if (named.name == name) return named.tensor;

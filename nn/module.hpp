@@ -26,7 +26,8 @@ constexpr Index max_parameters = 2'000'000'000;  // numbers under one root scope
 struct ScopeOptions {
     std::uint64_t seed = 1;  // a parameter's first values depend on this and on its name, and nothing else
     DType dtype = DType::float32;
-    // If set, parameters take these tensors, by full name, and are not initialised.
+    // If set, parameters take these tensors, by full name, and are not initialised. None may be the result of
+    // a recorded operation.
     std::optional<std::map<std::string, Tensor>> stored{};
 };
 
@@ -40,6 +41,13 @@ public:
 
     // Makes a tensor that requires a gradient, and registers it.
     Tensor parameter(const std::string& name, const Shape& shape, const Initializer& initialize) const;
+
+    // Gives another layer's parameter a second name here, by which it can be found, frozen and loaded.
+    void tie(const std::string& name, const Tensor& parameter) const;
+
+    // Registers a choice that changes the results but no parameter's shape, such as the number of heads.
+    // Files record it, and a module with another value refuses them.
+    void setting(const std::string& name, std::string value) const;
 
     DType dtype() const;
 
@@ -61,7 +69,9 @@ public:
 
     // Everything registered in this module's scope and below it, named from here down.
     std::vector<NamedTensor> parameters() const;
-    Tensor parameter(const std::string& name) const;
+    std::vector<NamedTensor> tied_parameters() const;  // under their second names
+    std::map<std::string, std::string> settings() const;
+    Tensor parameter(const std::string& name) const;  // by either name
     Index parameter_count() const;
     void zero_grad() const;
 

@@ -15,6 +15,29 @@ Index joined_size(Index width, Index heads) {
     return (width + heads - 1) / heads * heads;
 }
 
+// Whether each column is a run of ones and then of zeros, as in a batch's mask [time, batch]. Of the usual
+// attention masks, only the one that looks at the future is like that.
+bool looks_like_padding(const Tensor& mask) {
+    const Index size = mask.size(0);
+    const std::vector<double> values = mask.to_vector();
+    const auto first_zero = std::find(values.begin(), values.end(), 0);
+    return first_zero != values.end() && first_zero >= values.begin() + size &&
+           std::equal(values.begin() + size, values.end(), values.begin(), std::less_equal()) &&
+           values != transpose(causal_mask(size)).to_vector();
+}
+
+// A batch's mask [time, batch] would often broadcast to the weights, and would then hide the wrong positions.
+void require_attention_mask(const std::string& layer, const Tensor& mask, Index batch, Index keys) {
+    if (!mask.defined()) return;
+    const bool fits = (mask.rank() == 2 || mask.rank() == 4) && mask.size(-1) == keys;
+    if (fits && !(mask.shape() == Shape{keys, batch} && looks_like_padding(mask))) return;
+    throw Error(
+        "{}: the mask is {}{}; it must be [queries, {}] or [batch, heads, queries, {}], where any size but "
+        "the last may be 1. For a mask that is [time, batch], give padding_mask(mask)",
+        layer, to_string(mask.shape()), fits ? ", and its values are those of a [time, batch] mask" : "",
+        keys, keys);
+}
+
 }  // namespace
 
 // A sum of d products grows as sqrt(d). Unscaled, it would saturate the softmax.
@@ -52,7 +75,10 @@ MultiHeadAttention::MultiHeadAttention(const Scope& scope, Index width, const He
       query(scope / "query", width, joined_size(width, options.heads)),
       key_value(scope / "key_value", width, 2 * joined_size(width, options.heads), {.bias = false}),
       output(scope / "output", joined_size(width, options.heads), width),
-      options_(options) {}
+      options_(options) {
+    scope.setting("heads", fmt::to_string(options.heads));
+    scope.setting("rotary", fmt::to_string(options.rotary));
+}
 
 // [time, batch, width] -> [batch, heads, time, a head's share]
 Tensor MultiHeadAttention::split_heads(const Linear& project, const Tensor& x) const {
@@ -73,6 +99,7 @@ KeyValueCache MultiHeadAttention::offer(const Tensor& x, Index first) const {
 Seen MultiHeadAttention::operator()(const Tensor& x, const KeyValueCache& offered, const Tensor& mask,
                                     Index first) const {
     const Tensor queries = placed(split_heads(query, x), first);
+    require_attention_mask(in_layer("MultiHeadAttention"), mask, x.size(1), offered.length());
     const Seen heads = options_.fused ? fused_dot_product_attention(queries, offered, mask)
                                       : scaled_dot_product_attention(queries, offered.keys_by_row(),
                                                                      offered.values_by_row(), mask);
@@ -82,8 +109,11 @@ Seen MultiHeadAttention::operator()(const Tensor& x, const KeyValueCache& offere
 
 Seen MultiHeadAttention::attend_to_itself(const Tensor& x, const Tensor& mask, KeyValueCache& past) const {
     const Index first = past.length();
-    past.append(offer(x, first));
-    return (*this)(x, past, mask, first);
+    KeyValueCache all = past;  // so that an error leaves `past` as it was
+    all.append(offer(x, first));
+    Seen seen = (*this)(x, all, mask, first);
+    past = all;
+    return seen;
 }
 
 }  // namespace heed

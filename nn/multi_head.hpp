@@ -36,7 +36,7 @@ struct KeyValueCache {
 struct HeadOptions {
     Index heads = 1;
     bool rotary = false;  // turn queries and keys by their positions: nn/positions.hpp
-    bool fused = false;   // the same values, faster; the weights then pass on no gradient
+    bool fused = false;   // the same values, faster
 };
 
 // W_o [head 1 ; head 2 ; ...], where each head attends with queries, keys and values of its own.
@@ -48,7 +48,8 @@ public:
     // The keys and values of x, which stands at positions first, first + 1, ...
     KeyValueCache offer(const Tensor& x, Index first = 0) const;
 
-    // The queries come from x. The weights are [batch, heads, x's time, offered time].
+    // The queries come from x. The weights are [batch, heads, queries, keys]. A mask has those four
+    // axes or the last two, and any size but the last may be 1.
     Seen operator()(const Tensor& x, const KeyValueCache& offered, const Tensor& mask = {},
                     Index first = 0) const;
 

@@ -28,6 +28,7 @@ State Cell::first_state(const Tensor& inputs, const UnrollOptions& options) cons
                     to_string(inputs.shape()));
     if (options.mask.defined())
         require_shape(in_layer("unroll"), "the mask", options.mask.shape(), {length, batch});
+    require_mask("unroll", options.mask);
     if (options.initial.empty()) return start(Tensor::zeros({batch, hidden_}, inputs.dtype()));
     require_shape(in_layer("unroll"), "the initial state", options.initial[0].shape(), {batch, hidden_});
     return options.initial;

@@ -29,9 +29,11 @@ public:
     explicit SafetensorsReader(const std::filesystem::path& path);
     SafetensorsReader(std::unique_ptr<std::istream> stream, std::string name);
 
+    const std::string& name() const { return name_; }
     const std::map<std::string, std::string>& metadata() const { return metadata_; }
 
-    // Every tensor, by name. F16 and BF16 become float32, and I64 becomes int32 if its numbers fit.
+    // F16 and BF16 become float32. BOOL, U8 and I64 become int32, if their numbers fit.
+    Tensor read(const std::string& name);
     std::map<std::string, Tensor> read_all();
 
     // Fills existing tensors, converting between float32 and float64. Changes nothing unless the file has
@@ -48,7 +50,6 @@ public:
 private:
     void read_header();
     void read_bytes(Index offset, std::span<std::byte> destination);
-    Tensor read(const std::string& name);
 
     std::unique_ptr<std::istream> stream_;
     std::string name_;

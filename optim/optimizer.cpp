@@ -39,7 +39,7 @@ void Optimizer::step() {
 
 Block Optimizer::block(std::size_t parameter, Index offset, const Tensor& gradient) const {
     const Tensor& whole = labelled_.at(parameter);
-    Block run{whole.view(gradient.shape(), offset).with_node(whole.node()), gradient, {}};
+    Block run{whole.part(gradient.shape(), offset).with_node(whole.node()), gradient, {}};
     run.state.reserve(state_names_.size());
     for (const Tensor& part : state_[parameter]) run.state.push_back(part.view(gradient.shape(), offset));
     return run;

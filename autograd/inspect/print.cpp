@@ -37,7 +37,7 @@ struct Layout {
                 before.back() += "..." + comma;
                 i = count - edge;
             }
-            add(x.view(inner, i * element_count(inner)), depth + 1);
+            add(x.part(inner, i * element_count(inner)), depth + 1);
         }
         before.back() += ']';
     }

@@ -85,7 +85,7 @@ Matrix slab(const Tensor& x, int axis) { return slab(x, axis, 0, x.size(axis)); 
 
 Matrix slab(const Tensor& x, int axis, Index begin, Index end) {
     const AroundAxis around(x.shape(), axis);
-    return Matrix(x.view({around.outer, around.size * around.inner}))
+    return Matrix(x.part({around.outer, around.size * around.inner}))
         .columns(begin * around.inner, end * around.inner);
 }
 

@@ -28,7 +28,7 @@ void add_chunk(OutputLoss& result, const Matrix& scores, Index first, const Tens
                std::span<T> b, std::span<std::int32_t> targets, double smoothing) {
     const Index words = scores.row_count(), tokens = scores.column_count(), inputs = W.column_count();
     const double spread = smoothing / static_cast<double>(words);
-    const Tensor x = all_x.detach().view({tokens, inputs}, first * inputs), x_transposed = permute(x, {1, 0});
+    const Tensor x = all_x.part({tokens, inputs}, first * inputs), x_transposed = permute(x, {1, 0});
     const auto at_target = [&](Index i) -> T& { return scores.row<T>(targets[first + i])[i]; };
     const auto for_each_tile = [&, height = tile_for(inputs).words](const auto& body) {
         for (Index v = 0; v < words; v += height) body(v, std::min(v + height, words));

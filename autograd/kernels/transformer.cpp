@@ -58,6 +58,7 @@ Standardised standardise(const Tensor& x, double epsilon) {
         for (Index i = 0; i < X.row_count(); ++i) {
             auto centred = row<T>(Z, i);
             centred = row<T>(X, i) - row<T>(X, i).mean();
+            centred -= centred.mean();  // the first mean's rounding error
             scales[i] = 1 / std::sqrt(centred.square().mean() + T(epsilon));
             centred *= scales[i];
         }

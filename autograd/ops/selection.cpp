@@ -40,8 +40,8 @@ Tensor clamp(const Tensor& x, double low, double high) {
 Tensor gather(const Tensor& x, const Tensor& ids, int axis) {
     axis = resolve_axis("gather", x.shape(), axis);
     require_ids("gather", ids, x.size(axis));
-    return record(
-        "gather", kernels::gather(x, ids, axis), {x}, [ids, axis](const Tensor& grad, Gradients& to) {
+    return detail::record_copy(
+        "gather", kernels::gather(x, ids, axis), x, [ids, axis](const Tensor& grad, Gradients& to) {
             kernels::gather_backward(to[0].buffer(), grad, ids, axis);  // an id used twice adds twice
         });
 }
@@ -52,9 +52,10 @@ Tensor pick(const Tensor& x, const Tensor& ids, int axis) {
     others.erase(others.begin() + axis);
     require_shape("pick", "the shape of the ids", ids.shape(), others);
     require_ids("pick", ids, x.size(axis));
-    return record("pick", kernels::pick(x, ids, axis), {x}, [ids, axis](const Tensor& grad, Gradients& to) {
-        kernels::pick_backward(to[0].buffer(), grad, ids, axis);
-    });
+    return detail::record_copy("pick", kernels::pick(x, ids, axis), x,
+                               [ids, axis](const Tensor& grad, Gradients& to) {
+                                   kernels::pick_backward(to[0].buffer(), grad, ids, axis);
+                               });
 }
 
 void require_ids(std::string_view operation, const Tensor& ids, Index count) {

@@ -14,8 +14,8 @@ namespace {
 // A run of x's elements under another shape. Its gradient is added in place: a fresh full-size gradient
 // for each step of a sequence would cost time quadratic in the length.
 Tensor recorded_view(std::string_view name, const Tensor& x, const Shape& shape, Index offset) {
-    return record(name, x.view(shape, offset), {x}, [offset](const Tensor& grad, Gradients& to) {
-        kernels::add_into(to[0].buffer().view(grad.shape(), offset), grad);
+    return record(name, x.part(shape, offset), {x}, [offset](const Tensor& grad, Gradients& to) {
+        kernels::add_into(to[0].buffer().part(grad.shape(), offset), grad);
     });
 }
 
@@ -37,8 +37,8 @@ Tensor reshape(const Tensor& x, Shape shape) {
         throw Error("reshape: {} has {} elements, which do not make {}", to_string(x.shape()), x.size(),
                     to_string(asked));
     }
-    return record("reshape", x.view(shape), {x},
-                  [before = x.shape()](const Tensor& grad, Gradients& to) { to[0] += grad.view(before); });
+    return record("reshape", x.part(shape), {x},
+                  [before = x.shape()](const Tensor& grad, Gradients& to) { to[0] += grad.part(before); });
 }
 
 Tensor unsqueeze(const Tensor& x, int axis) {
@@ -64,8 +64,8 @@ Tensor broadcast_to(const Tensor& x, const Shape& shape) {
         throw Error("broadcast_to: {} cannot be repeated to make {}; only sizes of 1 stretch",
                     to_string(x.shape()), to_string(shape));
     }
-    return record("broadcast", kernels::broadcast_to(x, shape), {x},
-                  [](const Tensor& grad, Gradients& to) { to[0] += grad; });
+    return detail::record_copy("broadcast", kernels::broadcast_to(x, shape), x,
+                               [](const Tensor& grad, Gradients& to) { to[0] += grad; });
 }
 
 Tensor permute(const Tensor& x, const std::vector<int>& axes) {
@@ -76,8 +76,9 @@ Tensor permute(const Tensor& x, const std::vector<int>& axes) {
                     to_string(x.shape()));
     }
     for (int i = 0; i < x.rank(); ++i) inverse[order[i]] = i;
-    return record("permute", kernels::permute(x, order), {x},
-                  [inverse](const Tensor& grad, Gradients& to) { to[0] += permute(grad, inverse); });
+    return detail::record_copy(
+        "permute", kernels::permute(x, order), x,
+        [inverse](const Tensor& grad, Gradients& to) { to[0] += permute(grad, inverse); });
 }
 
 Tensor transpose(const Tensor& x, int first, int second) {
@@ -98,9 +99,20 @@ Tensor slice(const Tensor& x, int axis, Index begin, Index end) {
 
     const Tensor y = Tensor::empty(shape, x.dtype());
     kernels::slab(y, axis).assign(kernels::slab(x, axis, begin, end));
-    return record("slice", y, {x}, [axis, begin, end](const Tensor& grad, Gradients& to) {
+    return detail::record_copy("slice", y, x, [axis, begin, end](const Tensor& grad, Gradients& to) {
         kernels::slab(to[0].buffer(), axis, begin, end).add(kernels::slab(grad, axis));
     });
+}
+
+Tensor Tensor::view(const Shape& shape, Index offset) const {
+    return requires_grad() ? recorded_view("view", *this, shape, offset) : part(shape, offset);
+}
+
+Tensor Tensor::clone() const {
+    Tensor copy = empty(shape_, dtype_);
+    kernels::convert(copy, *this);
+    if (!requires_grad()) return copy;
+    return record("clone", copy, {*this}, [](const Tensor& grad, Gradients& to) { to[0] += grad; });
 }
 
 Tensor Tensor::operator[](Index index) const {

@@ -24,7 +24,19 @@ Tensor softmax(const Tensor& x, int axis) {
     });
 }
 
+void require_mask(std::string_view operation, const Tensor& mask) {
+    if (!mask.defined()) return;
+    for (const double value : mask.to_vector()) {
+        if (value >= 0) continue;
+        throw Error(
+            "{}: the mask holds {}. A mask is 1 where a position is used and 0 where it is hidden; it is not "
+            "added to the scores. For a mask of 0 and -infinity, give equal(mask, 0)",
+            operation, value);
+    }
+}
+
 Tensor masked_softmax(const Tensor& x, const Tensor& mask, int axis) {
+    require_mask("masked_softmax", mask);
     if (!broadcasts_to(mask.shape(), x.shape())) {
         throw Error("masked_softmax: the mask is {}; it must broadcast to the input, {}",
                     to_string(mask.shape()), to_string(x.shape()));

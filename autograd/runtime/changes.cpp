@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "autograd/error.hpp"
-#include "autograd/runtime/warning.hpp"
 
 namespace heed::detail {
 namespace {
@@ -27,7 +26,7 @@ Time next_time(Time parity) {
 std::string stale(const BackwardStep& step, std::string_view was) {
     return fmt::format(
         "backward: '{}' needs a value that {} changed in place since, by assign(), fill(), set(), loading or "
-        "an optimizer's step. Call backward() before the change, or change a clone()",
+        "an optimizer's step. Call backward() before the change, or change a detach().clone()",
         step.operation, was);
 }
 
@@ -74,8 +73,7 @@ void Changes::check(Bytes read) const {
     for (auto part = parts_.rbegin(); part != parts_.rend() && part->time > step->recorded; ++part) {
         if (!is_between(part->time) || part->end <= read.data() || read.data() + read.size() <= part->begin)
             continue;
-        if (part->exact) throw Error("{}", stale(*step, "was"));
-        warn_once(stale(*step, "may have been"));
+        throw Error("{}", stale(*step, part->exact ? "was" : "may have been"));
     }
 }
 

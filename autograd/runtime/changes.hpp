@@ -27,7 +27,7 @@ public:
     void note(Bytes changed, bool is_whole_block);
     void ignore() { created_ = UINT64_MAX; }  // a sum of gradients is meant to change
 
-    // Inside a BackwardStep, throws if some of `read` is not as it was, and warns if that is unsure.
+    // Inside a BackwardStep, throws if some of `read` has been changed, or may have been.
     void check(Bytes read) const;
 
 private:

@@ -50,6 +50,7 @@ public:
     std::size_t size() const { return size_; }
 
     Changes changes;
+    std::atomic<const char*> copied_by = nullptr;  // see record_copy
 
 private:
     std::size_t size_;

@@ -5,8 +5,7 @@
 
 namespace heed::detail {
 
-// Prints "warning: ", the message and the details on standard error, the first time that any thread gives
-// this message.
-void warn_once(const std::string& message, const std::string& details = "");
+// Prints "warning: " and the message on standard error, the first time that any thread gives it.
+void warn_once(const std::string& message);
 
 }  // namespace heed::detail

@@ -2,18 +2,16 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
-#include <utility>
-
 #include "cli/commands.hpp"
 #include "cli/evaluate_json.hpp"
 #include "cli/options/models.hpp"
 #include "cli/options/notes.hpp"
 #include "cli/output.hpp"
+#include "cli/output_files.hpp"
 #include "data/sentences.hpp"
 #include "data/unicode.hpp"
 #include "models/evaluate/text_search.hpp"
 #include "viz/heat_map.hpp"
-#include "viz/plot.hpp"
 #include "viz/text.hpp"
 
 namespace heed::cli {
@@ -97,6 +95,7 @@ int align_command(Command& command) {
         .default_text("by the ending of --out, or terminal");
     command.option("--json", json, "Short for --format json");
     command.option("--out FILE", out, "Write here in place of standard output");
+    OutputFiles output(command, "--out");
     command.option("--title TEXT", title, "A heading for the SVG");
     UnitsFlag units(command, "What rows, columns and links stand for");
     detail::AttentionFlags attention(command);
@@ -107,7 +106,7 @@ int align_command(Command& command) {
     command.example("heed data builtin:test --print | heed align runs/demo --format links");
     command.parse();
     if (format.empty()) format = json ? "json" : format_for(out);
-    require_new_output(out, {path.string()});
+    output.require_no_input(out);
 
     const TranslationModel model = load_model(path, form.value());
     require_attention(model);
@@ -134,7 +133,8 @@ int align_command(Command& command) {
         }
         held += (picture && shown++ > 0 ? "\n" : "") + drawn(map, format, title, terminal);
         if (!out.empty() || format == "svg") return;
-        fmt::print("{}", std::exchange(held, ""));
+        picture ? fmt::print("{}", held) : print_text(held);  // a heat map has colours, and harmless labels
+        held.clear();
         flush_output();
     };
 
@@ -153,7 +153,7 @@ int align_command(Command& command) {
     if (out.empty()) {
         fmt::print("{}", held);
     } else if (!picture || shown > 0) {
-        save_text(out, held);
+        output.write({{out, held}});
     }
     if (refused > 0) throw Error("{} of the lines could not be aligned", refused);
     return 0;

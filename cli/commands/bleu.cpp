@@ -91,8 +91,7 @@ int bleu_command(Command& command) {
         note("The translations look tokenised; such text is usually scored with --tokenize none.");
     }
 
-    suggest_tokenizer(command, references[0]);
-
+    options = suited_to(references[0], options, command);
     const BleuScore bleu = corpus_bleu(hypotheses, references, options);
     const std::string signature = bleu_signature(options, std::ssize(references));
     fmt::print("{}\n", json ? as_json(bleu, signature) : to_string(bleu, signature));

@@ -1,14 +1,13 @@
 // heed data: what a corpus holds, its pairs as they were read, or its split into three parts.
 #include <algorithm>
 #include <array>
-#include <deque>
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/output.hpp"
+#include "cli/output_files.hpp"
 #include "data/split.hpp"
 #include "data/statistics.hpp"
-#include "nn/atomic_file.hpp"
 #include "viz/text.hpp"
 
 namespace heed::cli {
@@ -69,31 +68,24 @@ std::array<std::filesystem::path, 3> part_paths(const std::filesystem::path& fol
     return {folder / "train.tsv", folder / "valid.tsv", folder / "test.tsv"};
 }
 
-// No part takes its place until all are written, so a full disk cannot leave a mixture of two splits.
-void write_split(const Split& split, const std::filesystem::path& folder) {
-    std::error_code failure;
-    std::filesystem::create_directories(folder, failure);
-    if (failure) throw Error("cannot create the folder {}: {}", folder.string(), failure.message());
-
+void write_split(const Split& split, const std::filesystem::path& folder, const OutputFiles& output) {
     const std::array parts{&split.train, &split.valid, &split.test};
     const auto paths = part_paths(folder);
-    std::deque<AtomicFile> files;
+    std::map<std::filesystem::path, std::string> files;
     for (std::size_t i = 0; i < parts.size(); ++i) {
-        std::string text;
+        std::string& text = files[paths[i]];
         for (const SentencePair& pair : *parts[i]) text += as_line(pair);
-        files.emplace_back(paths[i]).write(text);
     }
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        files[i].commit();
+    output.write(files);
+    for (std::size_t i = 0; i < parts.size(); ++i)
         fmt::print("{}: {} pairs\n", paths[i].string(), with_commas(std::ssize(*parts[i])));
-    }
 }
 
 }  // namespace
 
 int data_command(Command& command) {
     std::vector<std::string> names;
-    bool print = false, overwrite = false;
+    bool print = false;
     std::filesystem::path folder;
     SplitOptions split;
     CodecOptions codec;
@@ -105,7 +97,7 @@ int data_command(Command& command) {
     command.option("--valid-size X", split.valid, "Of valid.tsv: a share below 1, or a number of pairs");
     command.option("--test-size X", split.test, "Of test.tsv, likewise");
     command.option("--seed N", split.seed, "Decides the split");
-    command.option("--overwrite", overwrite, "Let --split replace files");
+    OutputFiles output(command, "--split");
     command.option("--tokenizer NAME", codec.tokenizer, "What the statistics count")
         .choices({"words", "space"});
     command.option("--lowercase", codec.lowercase, "Count words in lower case");
@@ -125,15 +117,14 @@ int data_command(Command& command) {
         }
     }
     for (const std::filesystem::path& path : part_paths(folder)) {
-        if (folder.empty() || overwrite || !std::filesystem::exists(path)) continue;
-        throw Error("{} exists; choose another folder, or replace it with --overwrite", path.string());
+        if (!folder.empty() && exists(path)) output.claim(path);
     }
 
     Corpus corpus = CorpusFlags::read(names, reading.options());
     if (print) {
-        for (const SentencePair& pair : corpus.pairs) fmt::print("{}", as_line(pair));
+        for (const SentencePair& pair : corpus.pairs) print_text(as_line(pair));
     } else if (!folder.empty()) {
-        write_split(split_corpus(std::move(corpus.pairs), split), folder);
+        write_split(split_corpus(std::move(corpus.pairs), split), folder, output);
     } else {
         print_statistics(corpus, codec, max_length);
     }

@@ -5,8 +5,8 @@
 #include "cli/evaluate_json.hpp"
 #include "cli/options/models.hpp"
 #include "cli/output.hpp"
+#include "cli/output_files.hpp"
 #include "models/ensemble.hpp"
-#include "viz/plot.hpp"
 #include "viz/text.hpp"
 
 namespace heed::cli {
@@ -16,7 +16,7 @@ using Rows = std::vector<std::vector<std::string>>;
 
 std::string number(double value) { return fmt::format("{:.2f}", value); }
 
-std::string measure_table(const TestResult& result) {
+std::string measure_table(const TestResult& result, const std::optional<Share>& overlap) {
     const Evaluation& found = result.evaluation;
     Rows rows{
         {"Measure", "Value", "Note"},
@@ -32,6 +32,7 @@ std::string measure_table(const TestResult& result) {
             {name, share.total > 0 ? number(100 * share.fraction()) + "%" : "-",
              fmt::format("{} of {} {}", with_commas(share.count), with_commas(share.total), things)});
     };
+    if (overlap) add_share("Seen in training", *overlap, "test pairs overlap with --train, by their source");
     add_share("Unknown in sources", found.unknown_in_sources, "tokens");
     add_share("  in references", found.unknown_in_references, "tokens");
     add_share("  in translations", found.unknown_in_translations, "tokens, before any replacement");
@@ -65,22 +66,23 @@ int evaluate_command(Command& command) {
     detail::ModelsAndCorpus given(command, "The test pairs");
     command.option("--json", json, "Print JSON in place of the tables");
     command.option("--translations FILE", translations, "Save the translations too, a line for each pair");
+    OutputFiles output(command, "--translations");
     TestFlags flags(command);
     command.example("heed evaluate runs/demo builtin:test");
     command.example("heed evaluate runs/tokenised test.en test.fr --tokenize none --json");
     command.example("heed evaluate runs/small runs/transformer test.en test.fr");
     command.parse();
     const std::vector<std::string> names = given.corpus();
-    require_new_output(translations, names);
+    output.require_no_input(translations);
 
     const TranslationModel model = load_ensemble(given.models(), flags.form());
     const TestSet set = flags.read(names, model.codecs.source);
     const TestResult result = flags.test(model, set, flags.replaces_unknown());
 
     if (json) {
-        fmt::print("{}", as_json(result));
+        fmt::print("{}", as_json(result, set.overlap));
     } else {
-        fmt::print("{}\n{}", measure_table(result), length_table(result.evaluation.by_length));
+        fmt::print("{}\n{}", measure_table(result, set.overlap), length_table(result.evaluation.by_length));
     }
     flush_output();
     if (!set.gold.empty() && !result.evaluation.alignment_error) {
@@ -88,7 +90,7 @@ int evaluate_command(Command& command) {
     }
     if (!set.corpus.alignments.empty()) note(generated_caveat);
     if (!translations.empty()) {
-        save_text(translations, fmt::format("{}\n", fmt::join(result.evaluation.translations, "\n")));
+        output.write({{translations, fmt::format("{}\n", fmt::join(result.evaluation.translations, "\n"))}});
     }
     return 0;
 }

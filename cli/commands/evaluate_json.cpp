@@ -18,7 +18,7 @@ Json share(const Share& share) {
 }
 
 // Every key is always there; a measure that does not apply is null.
-Json measures(const TestResult& result) {
+Json measures(const TestResult& result, const std::optional<Share>& overlap) {
     const Evaluation& found = result.evaluation;
     Json buckets = Json::array();
     for (const LengthBucket& bucket : found.by_length) {
@@ -28,6 +28,7 @@ Json measures(const TestResult& result) {
     }
     const auto& error = found.alignment_error;
     return {{"sentences", found.translations.size()},
+            {"seen_in_training", overlap ? share(*overlap) : Json()},
             {"bleu", found.bleu.score},
             {"bleu_interval", {found.interval.low, found.interval.high}},
             {"bleu_signature", found.bleu_signature},
@@ -52,10 +53,12 @@ std::string text_of(const Json& json, int indent) {
 
 }  // namespace
 
-std::string as_json(const TestResult& result) { return text_of(measures(result), 2); }
+std::string as_json(const TestResult& result, const std::optional<Share>& overlap) {
+    return text_of(measures(result, overlap), 2);
+}
 
 std::string as_json(const std::vector<std::string>& names, const std::vector<TestResult>& results) {
-    return detail::scores_json(names, results, {});
+    return detail::scores_json(names, results, {}, {});
 }
 
 std::string as_json(const AttentionMap& map) {
@@ -77,9 +80,10 @@ std::string as_json(const AttentionMap& map) {
 
 std::string detail::scores_json(const std::vector<std::string>& names,
                                 const std::vector<cli::TestResult>& results,
-                                const std::vector<Report::SeedGroup>& groups) {
+                                const std::vector<Report::SeedGroup>& groups,
+                                const std::optional<Share>& overlap) {
     cli::Json all;
-    for (std::size_t i = 0; i < names.size(); ++i) all[names[i]] = cli::measures(results[i]);
+    for (std::size_t i = 0; i < names.size(); ++i) all[names[i]] = cli::measures(results[i], overlap);
     for (const auto& [runs, bleu, chrf] : groups) {
         for (const std::string& name : runs) {
             all[name]["seed_group"] = {{"runs", runs},

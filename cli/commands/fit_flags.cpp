@@ -21,10 +21,13 @@ int FitFlags::fit(Module& model, const Objective& training, const Objective& val
     Profile times;
     detail::RunDisplay display;
     bool started = false;
+    Index last_step = 0;
     detail::LossWatch losses;
 
     FitOptions all = options;
     detail::reconcile(command_, all.training, usual_optimizer_);
+    const std::string how_to_retry =
+        "To start again, give the same command with " + detail::safer_flags(all.training);
     all.validation = validation;
     all.folder = &folder;
     all.metadata.insert(metadata.begin(), metadata.end());
@@ -34,6 +37,7 @@ int FitFlags::fit(Module& model, const Objective& training, const Objective& val
     if (profile) all.profile = &times;
     all.on_start = [&](const RunDescription& run, int shards, Index steps_done) {
         started = true;
+        last_step = run.total_steps;
         note(fmt::format("Examples: {} for training, {} for validation. Parameters: {}",
                          with_commas(run.training_pairs), with_commas(run.validation_pairs),
                          with_commas(run.parameters)));
@@ -42,6 +46,7 @@ int FitFlags::fit(Module& model, const Objective& training, const Objective& val
     };
     all.on_step = [&](Index step, const StepReport& report) {
         losses.after_step(step, report.loss);
+        if (step == last_step && folder.keeps_earlier_run()) losses.require_learnt({}, how_to_retry);
         display.step(step, report);
         if (options.on_step) options.on_step(step, report);
     };
@@ -53,9 +58,8 @@ int FitFlags::fit(Module& model, const Objective& training, const Objective& val
 
     const detail::PauseOnSignals signals;
     FitResult result;
-    const std::string how_to_retry =
-        "To start again, give the same command with " + detail::safer_flags(all.training);
-    detail::reassuring(folder, started, how_to_retry, [&] { result = heed::fit(model, training, all); });
+    detail::reassuring(
+        folder, started, [&] { return how_to_retry; }, [&] { result = heed::fit(model, training, all); });
     if (!detail::ranks().is_first()) return detail::PauseOnSignals::status();
     display.bar.finish();
     if (profile) fmt::print("{}", to_string(times));

@@ -12,12 +12,12 @@
 #include "cli/options/models.hpp"
 #include "cli/options/notes.hpp"
 #include "cli/output.hpp"
+#include "cli/output_files.hpp"
 #include "data/sentences.hpp"
 #include "data/unicode.hpp"
 #include "models/evaluate/text_search.hpp"
 #include "models/run_folder.hpp"
 #include "models/run_log.hpp"
-#include "viz/plot.hpp"
 #include "viz/progress.hpp"
 #include "viz/text.hpp"
 
@@ -178,12 +178,13 @@ std::string summary(const Report& report) {
 }
 
 // report.html, and beside it report-scores.json, report-bleu-by-length.svg and the other figures.
-void save(const Report& report, const std::string& scores, const std::filesystem::path& out) {
+void save(const Report& report, const std::string& scores, const std::filesystem::path& out,
+          const OutputFiles& output) {
     const std::string stem = (out.parent_path() / out.stem()).string();
-    save_text(out, html_report(report));
-    save_text(stem + "-scores.json", scores);
-    for (const Figure& figure : report_figures(report))
-        save_text(stem + "-" + figure.name + ".svg", figure.svg);
+    std::map<std::filesystem::path, std::string> files{{out, html_report(report)},
+                                                       {stem + "-scores.json", scores}};
+    for (const Figure& figure : report_figures(report)) files[stem + "-" + figure.name + ".svg"] = figure.svg;
+    output.write(files);
     note(fmt::format("Wrote {}, with {}-scores.json and the figures as {}-*.svg", out.string(), stem, stem));
 }
 
@@ -197,6 +198,7 @@ int report_command(Command& command) {
     command.option("RUN", paths, "Run folders, or model files, which have no learning curves").required();
     add_corpus(command, "--test CORPUS", corpus, "The test pairs").required();
     command.option("--out FILE", out, "The page; figures and scores are saved beside it");
+    OutputFiles output(command, "--out");
     command.option("--title TEXT", report.title, "The page's heading");
     command.option("--name TEXT", names, "What to call a run: give it once for each").repeated();
     command.option("--sentences FILE", own_sentences,
@@ -205,9 +207,7 @@ int report_command(Command& command) {
     TestFlags flags(command);
     command.example("heed report runs/encdec runs/search --test builtin:test --out report.html");
     command.parse();
-    if (out.empty()) throw UsageError("--out needs the name of a file");
-    require_new_output(out, corpus);
-    require_new_output(out, paths);
+    output.claim(out);
     if (!names.empty() && names.size() != paths.size()) {
         throw UsageError("{} names for {} runs; give --name once for each run, or not at all", names.size(),
                          paths.size());
@@ -236,6 +236,9 @@ int report_command(Command& command) {
     report.corpus = fmt::format("{}; {} sentences, translated with a beam of {}.", set.corpus.name,
                                 with_commas(std::ssize(pairs)), flags.search().beam);
     if (!set.corpus.alignments.empty()) report.corpus += std::string(" ") + generated_caveat;
+    const std::string overlap =
+        set.overlap ? overlap_text(set.overlap->count, set.overlap->total, "test") : "";
+    if (set.overlap) report.corpus += " " + overlap + ".";
     const std::vector<std::string> to_explore =
         own_sentences.empty() ? explorer_sources(pairs, lengths) : read_own_sentences(own_sentences, runs);
 
@@ -260,8 +263,9 @@ int report_command(Command& command) {
 
     report.seed_groups = detail::seed_groups(paths, report);
     fmt::print("{}", summary(report));
+    if (set.overlap) fmt::print("{}\n", overlap);
     flush_output();
-    save(report, detail::scores_json(names, results, report.seed_groups), out);
+    save(report, detail::scores_json(names, results, report.seed_groups, set.overlap), out, output);
     return 0;
 }
 

@@ -14,6 +14,6 @@ std::vector<Report::SeedGroup> seed_groups(const std::vector<std::string>& paths
 
 // as_json(names, results), with each run's group.
 std::string scores_json(const std::vector<std::string>& names, const std::vector<cli::TestResult>& results,
-                        const std::vector<Report::SeedGroup>& groups);
+                        const std::vector<Report::SeedGroup>& groups, const std::optional<Share>& overlap);
 
 }  // namespace heed::detail

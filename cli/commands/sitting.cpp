@@ -37,7 +37,6 @@ PauseOnSignals::PauseOnSignals() {
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE})
         previous_[signal] = std::signal(signal, request_stop);
     if (previous_[SIGHUP] == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // under nohup
-    previous_[SIGXFSZ] = std::signal(SIGXFSZ, SIG_IGN);  // so that a write past a quota fails in words
 }
 
 PauseOnSignals::~PauseOnSignals() {
@@ -54,12 +53,14 @@ int PauseOnSignals::report_pause(Index steps_done, const std::string& how_to_res
 
 int PauseOnSignals::status() { return stop_requested ? 128 + stop_signal : 0; }
 
-void reassuring(const RunFolder& folder, const bool& started, const std::string& how_to_retry,
-                const std::function<void()>& run) try {
+void reassuring(const RunFolder& folder, const bool& started,
+                const std::function<std::string()>& how_to_retry, const std::function<void()>& run) try {
     run();
 } catch (const Diverged& error) {
-    throw Error("{}. What was last saved is intact. {}", error.what(), how_to_retry);
+    throw Error("{}. What was last saved is intact. {}", error.what(), how_to_retry());
 } catch (const Error& error) {
+    if (folder.keeps_earlier_run())
+        throw Error("{}. The earlier run in {} is unchanged", error.what(), folder.path().string());
     if (!started || !std::filesystem::exists(folder / checkpoint_file_name)) throw;
     throw Error(
         "{}. What was last saved in {} is intact: --resume goes on from it, and --overwrite starts again",

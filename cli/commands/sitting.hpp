@@ -33,8 +33,8 @@ private:
 
 // Calls `run`. An error that comes once `started` is set also says how to go on: if the run has diverged, by
 // the words of `how_to_retry`.
-void reassuring(const RunFolder& folder, const bool& started, const std::string& how_to_retry,
-                const std::function<void()>& run);
+void reassuring(const RunFolder& folder, const bool& started,
+                const std::function<std::string()>& how_to_retry, const std::function<void()>& run);
 
 // A run can diverge and stay finite.
 class LossWatch {

@@ -45,9 +45,9 @@ std::string how_to_resume(const TrainFlags& flags) {
                        shell_quoted(out_as_argument(flags)));
 }
 
-std::string how_to_retry(const TrainFlags& flags) {
+std::string how_to_retry(const TrainFlags& flags, const RunFolder& folder) {
     const std::string safer = detail::safer_flags(flags.recipe.training);
-    if (!settings_file_suffices(flags))
+    if (!settings_file_suffices(flags) || folder.keeps_earlier_run())
         return "To start again, give the same command and input with " + safer;
     return fmt::format("To start again: {} train --config {} --out {} {}", shell_quoted(program_as_typed()),
                        shell_quoted(out_as_argument(flags) / settings_file_name),
@@ -120,9 +120,12 @@ int train_command(Command& command) {
         options.validation = CorpusFlags::read(flags.valid, reading).pairs;
     }
     TrainDisplay display(flags.recipe);
+    const auto retry = [&] { return how_to_retry(flags, folder); };
     bool started = false;
+    Index last_step = 0;
     options.on_start = [&](const RunStart& start) {
         started = true;
+        last_step = start.run.total_steps;
         if (!detail::ranks().is_first()) return;
         write_atomically(folder / settings_file_name, flags.as_config_file(start.shards));
         display.start(start, options.hold_out);
@@ -130,9 +133,13 @@ int train_command(Command& command) {
     detail::LossWatch losses;
     options.on_step = [&](Index step, const StepReport& report, const TranslationModel& model) {
         losses.after_step(step, report.loss);
+        // A run that has failed must not take an earlier one's place.
+        if (step == last_step && folder.keeps_earlier_run())
+            losses.require_learnt({}, retry(), std::log(model.config.target_words));
         if (detail::ranks().is_first()) display.step(step, report, model);
     };
     options.on_warning = std::bind_front(&TrainDisplay::warning, &display);
+    options.on_overlap = [&](Index seen) { display.overlap = seen; };
     options.on_validation = std::bind_front(&TrainDisplay::validation, &display);
 
     if (!flags.recipe.initial_model.empty() && !folder.resumes())
@@ -140,11 +147,11 @@ int train_command(Command& command) {
 
     const detail::PauseOnSignals signals;
     RunResult result;
-    detail::reassuring(folder, started, how_to_retry(flags),
+    detail::reassuring(folder, started, retry,
                        [&] { result = run_training(flags.recipe, std::move(pairs), options); });
     if (!detail::ranks().is_first()) return detail::PauseOnSignals::status();
     if (result.finished)
-        losses.require_learnt(result.best, how_to_retry(flags), std::log(result.model.config.target_words));
+        losses.require_learnt(result.best, retry(), std::log(result.model.config.target_words));
     display.finish(result, folder.path());
     if (flags.profile) fmt::print("{}", to_string(profile));
     return result.finished ? 0 : signals.report_pause(result.steps_done, how_to_resume(flags));

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "autograd/parallel.hpp"
+#include "cli/options/notes.hpp"
 #include "cli/output.hpp"
 #include "models/run/ranks.hpp"
 #include "viz/text.hpp"
@@ -51,6 +52,7 @@ void TrainDisplay::start(const RunStart& start, bool held_out) {
                      counted(run.training_pairs, "pair"), with_commas(run.validation_pairs),
                      held_out && run.validation_pairs > 0 ? " held out" : "",
                      with_commas(start.config.source_words), with_commas(start.config.target_words)));
+    if (overlap > 0) note(overlap_text(overlap, run.validation_pairs, "validation"));
     if (start.unknown_share > 0.1 && recipe_.initial_model.empty()) {
         note(
             fmt::format("warning: {:.0f}% of the target words are unknown; try a lower --min-count, a larger "
@@ -75,9 +77,12 @@ void TrainDisplay::step(Index step, const StepReport& report, const TranslationM
 }
 
 void TrainDisplay::validation(const LogPoint& point, bool best) {
-    display_.message(fmt::format(
-        "Step {}: validation loss {:.3f}, perplexity {:.4g}{}", point.step, point.loss, std::exp(point.loss),
-        best && point.loss < std::log(start_.config.target_words) ? " (best so far)" : ""));
+    const bool beats_guessing = point.loss < std::log(start_.config.target_words);
+    const char* const remark = point.step == 0          ? " (the starting model)"
+                               : best && beats_guessing ? " (best so far)"
+                                                        : "";
+    display_.message(fmt::format("Step {}: validation loss {:.3f}, perplexity {:.4g}{}", point.step,
+                                 point.loss, std::exp(point.loss), remark));
 }
 
 void TrainDisplay::show_samples(const TranslationModel& model) {
@@ -98,6 +103,7 @@ void TrainDisplay::finish(const RunResult& result, const std::filesystem::path& 
     if (!result.finished) return;
     show_samples(result.model);
     display_.finish(result.best, result.seconds, folder);
+    if (overlap > 0) note(overlap_text(overlap, start_.run.validation_pairs, "validation"));
 }
 
 }  // namespace heed::cli
@@ -139,6 +145,7 @@ void RunDisplay::step(Index step, const StepReport& report) {
 
 void RunDisplay::finish(const std::optional<LogPoint>& best, double seconds,
                         const std::filesystem::path& folder) {
+    if (best && best->step == 0) cli::note("No step improved on the starting model, so it is kept unchanged");
     const std::string which =
         !best ? "the last model"
               : fmt::format("the best model (step {}, validation loss {:.3f})", best->step, best->loss);

@@ -77,13 +77,13 @@ struct Translation {
 
     void print(const Line& line, const std::vector<Hypothesis>& hypotheses) const {
         if (n_best == 0) {
-            fmt::print("{}\n", hypotheses.empty() ? "" : text_of(line, hypotheses[0]));
+            print_text((hypotheses.empty() ? "" : text_of(line, hypotheses[0])) + "\n");
             return;
         }
         if (hypotheses.empty()) fmt::print("{}\t\t\t\n", line.number);
         for (Index i = 0; i < std::min<Index>(n_best, std::ssize(hypotheses)); ++i) {
-            fmt::print("{}\t{:.6f}\t{:.6f}\t{}\n", line.number, hypotheses[i].score,
-                       hypotheses[i].log_probability, text_of(line, hypotheses[i]));
+            print_text(fmt::format("{}\t{:.6f}\t{:.6f}\t{}\n", line.number, hypotheses[i].score,
+                                   hypotheses[i].log_probability, text_of(line, hypotheses[i])));
         }
     }
 

@@ -189,6 +189,15 @@ bool Command::given(const std::string& name) const {
     throw Error("Command::given: {} declares no option {}", name_, name);
 }
 
+std::vector<std::string> Command::values_except(const std::string& name) const {
+    Texts values;
+    for (const Option& option : options_) {
+        if (option.name_ != name && !option.is_flag())
+            values.insert(values.end(), option.given_.begin(), option.given_.end());
+    }
+    return values;
+}
+
 void Command::reapply() const {
     for (const Option& option : options_) option.store();
 }

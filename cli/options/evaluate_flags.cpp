@@ -5,6 +5,7 @@
 #include "cli/options/notes.hpp"
 #include "cli/output.hpp"
 #include "data/lines.hpp"
+#include "data/split.hpp"
 #include "data/tokenizer.hpp"
 #include "models/evaluate/text_search.hpp"
 
@@ -72,7 +73,8 @@ TestFlags::TestFlags(Command& command)
                    "For an unknown word, copy the one that attention points at");
     command.option("--dictionary FILE", dictionary_, "Translations of copied words; implies --replace-unk");
     command.option("--links FILE", links_, "Gold alignments, a line for each pair: 0-0 1-2 2?1");
-    add_corpus(command, "--train CORPUS", train_, "The training pairs, to tell which names are unseen");
+    add_corpus(command, "--train CORPUS", train_,
+               "The training pairs, to tell which sources and names were seen");
 }
 
 TestSet TestFlags::read(const std::vector<std::string>& names, const Codec& codec) const {
@@ -82,13 +84,16 @@ TestSet TestFlags::read(const std::vector<std::string>& names, const Codec& code
     }
     ReadOptions options = corpus_.options(codec.options());
     TestSet set{.corpus = CorpusFlags::read(names, options)};
-    if (!train_.empty()) set.seen = CorpusFlags::read(train_, options).pairs;
+    if (!train_.empty()) {
+        set.seen = CorpusFlags::read(train_, options).pairs;
+        set.overlap = {count_seen_sources(set.corpus.pairs, set.seen), std::ssize(set.corpus.pairs)};
+    }
     std::vector<std::string> decisions;
     if (!dictionary_.empty()) set.dictionary = read_dictionary(dictionary_, &decisions);
     note_decisions(dictionary_, decisions);
     std::vector<std::string> references;
     for (const SentencePair& pair : set.corpus.pairs) references.push_back(pair.target);
-    if (!tokenised) suggest_tokenizer(command_, references);
+    set.tokenize = (tokenised ? bleu_ : suited_to(references, bleu_, command_)).tokenize;
     if (links_.empty()) return set;
 
     options.keep_empty = true;
@@ -111,6 +116,7 @@ TestResult TestFlags::test(const TranslationModel& model, const TestSet& set, bo
                               .dictionary = set.dictionary,
                               .gold = set.gold,
                               .gold_units = units_.value()};
+    if (!set.tokenize.empty()) options.bleu.tokenize = set.tokenize;
     // The built-in corpus's own links join words and punctuation, which --tokenizer space does not part.
     if (set.gold.empty() && model.codecs.source.options().tokenizer != "space") {
         for (const Alignment& links : set.corpus.alignments) options.gold.push_back({.sure = links});
@@ -132,19 +138,6 @@ TestResult TestFlags::test(const TranslationModel& model, const TestSet& set, bo
     result.names = names_kept(set.corpus.pairs, translations);
     if (!set.seen.empty()) result.unseen_names = names_kept(set.corpus.pairs, translations, set.seen);
     return result;
-}
-
-void require_new_output(const std::filesystem::path& output, const std::vector<std::string>& inputs) {
-    if (output.empty()) return;
-    if (!output.has_filename() || std::filesystem::is_directory(output)) {
-        throw UsageError("{} is a folder; give the name of a file to write", output.string());
-    }
-    for (const std::string& input : inputs) {
-        std::error_code missing;
-        if (std::filesystem::equivalent(output, input, missing)) {
-            throw UsageError("{} is an input of this command; give another file to write", output.string());
-        }
-    }
 }
 
 }  // namespace heed::cli

@@ -4,6 +4,7 @@
 
 #include "cli/output.hpp"
 #include "data/scripts.hpp"
+#include "viz/text.hpp"
 
 namespace heed::cli {
 
@@ -11,13 +12,19 @@ void note_decisions(const std::string& file, const std::vector<std::string>& dec
     for (const std::string& decision : decisions) note(fmt::format("{}: {}", file, decision));
 }
 
-void suggest_tokenizer(const Command& command, const std::vector<std::string>& references) {
+std::string overlap_text(std::int64_t seen, std::int64_t pairs, std::string_view purpose) {
+    return fmt::format("Overlap: {} of the {} {} pairs have a source that is in the training data",
+                       with_commas(seen), with_commas(pairs), purpose);
+}
+
+BleuOptions suited_to(const std::vector<std::string>& references, BleuOptions bleu, const Command& command) {
     const std::string suitable = suitable_bleu_tokenizer(references);
-    if (suitable == "13a" || command.given("--tokenize")) return;
-    note(fmt::format("The references {}; score them with --tokenize {}.",
-                     suitable == "intl" ? "have punctuation that BLEU leaves attached to words"
-                                        : "have no spaces between words, so this BLEU means little",
-                     suitable));
+    if (suitable == "13a" || command.given("--tokenize")) return bleu;
+    if (suitable != "intl") bleu.tokenize = suitable;
+    note(suitable == "intl"
+             ? "The references have punctuation that BLEU leaves attached to words; try --tokenize intl."
+             : "The references have no spaces between words, so BLEU uses --tokenize " + suitable + ".");
+    return bleu;
 }
 
 }  // namespace heed::cli

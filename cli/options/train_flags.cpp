@@ -4,6 +4,7 @@
 
 #include "cli/output.hpp"
 #include "data/unicode.hpp"
+#include "models/files/checkpoint.hpp"
 #include "models/pretrained/pretrained.hpp"
 #include "models/run/built_in.hpp"
 #include "models/run/model_settings.hpp"
@@ -39,14 +40,14 @@ TrainFlags::TrainFlags(Command& command) : command_(command) {
     command.example("heed train --train builtin:train --valid builtin:valid --out runs/first");
     command.example("heed train --train train.en train.fr --preset small --tokenizer bpe --out runs/small");
     command.example("heed train --out runs/small --resume");
-    command.example("heed train --init runs/small --train mine.tsv --rate 1e-3 --out runs/tuned");
+    command.example("heed train --init runs/small --train mine.tsv --out runs/tuned");
     command.parse();
     recipe = preset(preset_);
     command.reapply();
     recipe.form = form_->value();
     recipe.model.options = parse_model_options(model_options_);
     if (!recipe.initial_model.empty()) take_initial_model();
-    detail::reconcile(command, recipe.training, preset(preset_).training.optimizer);
+    detail::reconcile(command, recipe.training, fine_tunes() ? "adam" : preset(preset_).training.optimizer);
     check();
 }
 
@@ -58,7 +59,9 @@ void TrainFlags::declare_run() {
     command_.option("--preset NAME", preset_, "Sizes and training settings, which other options override")
         .choices(preset_names());
     command_.option("--init MODEL", recipe.initial_model,
-                    "Start from a trained model's weights, with its sizes and vocabularies");
+                    fmt::format("Start from a trained model's weights, with its sizes and vocabularies; "
+                                "Adam's default rate is then {}",
+                                fine_tuning_rate));
     command_.option("--freeze PREFIX", recipe.frozen,
                     "Leave the parameters whose names begin so as they are");
     declare(command_, recipe.valid_every);
@@ -103,6 +106,12 @@ void TrainFlags::take_initial_model() {
         detail::describe_model(resumes ? out / checkpoint_file_name : recipe.initial_model);
     recipe.model = initial.config;
     recipe.text = initial.codecs.source.options();
+    if (fine_tunes()) {  // a run that began with another default keeps it
+        recipe.training.rate =
+            resumes ? std::stod(
+                          detail::CheckpointReader(out / checkpoint_file_name).state().settings.at("--rate"))
+                    : fine_tuning_rate;
+    }
     const detail::Strings fixed = detail::settings_of(recipe);
     command_.reapply();
     if (!model_options_.empty()) recipe.model.options = parse_model_options(model_options_);
@@ -136,6 +145,10 @@ void TrainFlags::check() const {
             continue;
         if (command_.given(flag)) note(fmt::format("warning: {} reads no {}", recipe.model.model, flag));
     }
+}
+
+bool TrainFlags::fine_tunes() const {
+    return !recipe.initial_model.empty() && recipe.training.optimizer == "adam";
 }
 
 bool TrainFlags::validates_nothing() const { return valid.size() == 1 && to_lower(valid[0]) == "none"; }

@@ -98,6 +98,7 @@ void complain(const std::string& message) {
 int run_program(int argc, const char* const* argv, const Program& program) {
     // `heed translate | head` ends quietly, even if the parent process ignores this signal.
     std::signal(SIGPIPE, SIG_DFL);
+    std::signal(SIGXFSZ, SIG_IGN);  // so that a write past a size limit fails in words
     program_as_typed() = argv[0];
     std::string name = std::filesystem::path(argv[0]).filename();
     try {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "autograd/error.hpp"
 #include "autograd/random.hpp"
@@ -95,6 +96,15 @@ Split split_corpus(std::vector<SentencePair> pairs, const SplitOptions& options)
         throw Error("split: the {} pairs have too few different sources for parts of these sizes", count);
     }
     return split;
+}
+
+std::int64_t count_seen_sources(const std::vector<SentencePair>& tested,
+                                const std::vector<SentencePair>& trained) {
+    std::unordered_multiset<std::size_t> unseen;
+    for (const SentencePair& pair : tested) unseen.insert(source_key(pair.source));
+    for (std::size_t i = 0; i < trained.size() && !unseen.empty(); ++i)
+        unseen.erase(source_key(trained[i].source));
+    return std::ssize(tested) - std::ssize(unseen);
 }
 
 Split hold_out(std::vector<SentencePair> pairs, std::uint64_t seed) {

@@ -33,7 +33,7 @@ struct Probe {
 
     // The loss with the parameter moved one step, forwards (1) or back (-1).
     double moved(const Loss& loss, int sign) const {
-        const Tensor original = parameter.tensor.clone();
+        const Tensor original = parameter.tensor.detach().clone();
         parameter.tensor.assign(original + sign * step * direction);
         const double value = loss().item();
         parameter.tensor.assign(original);
@@ -143,7 +143,7 @@ Finding explain(const Probe& probe, const Loss& loss, std::size_t failures) {
             seen += fmt::format(" The gradient stops at input {} of {}, which is outside the graph.",
                                 blame.cut_input + 1, blame.operation);
             cause =
-                "That input went through detach(), clone(), view(), assign() or item(), or was computed "
+                "That input went through detach(), assign() or item(), or was computed "
                 "under NoGrad or in a constructor.";
         } else {
             seen += fmt::format(

@@ -87,7 +87,7 @@ std::optional<Index> idle_gate(const Tensor& gradient, Index size) {
 Verdict find_stuck(const AnySubject& subject, const std::vector<std::string>& names) {
     Practice practice(subject.new_module(), 0.01);
     std::map<std::string, Tensor> first;
-    for (const auto& [name, tensor] : practice.model->parameters()) first[name] = tensor.clone();
+    for (const auto& [name, tensor] : practice.model->parameters()) first[name] = tensor.detach().clone();
     if (Verdict verdict = practice.train(10)) return verdict;
     std::vector<std::string> stuck;
     for (const std::string& name : names) {

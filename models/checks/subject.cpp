@@ -26,7 +26,7 @@ void shake(Module& module, std::uint64_t seed) {
 
 Scope scope_with_copies(const Module& saved) {
     std::map<std::string, Tensor> stored;
-    for (const auto& [name, tensor] : saved.parameters()) stored[name] = tensor.clone();
+    for (const auto& [name, tensor] : saved.parameters()) stored[name] = tensor.detach().clone();
     return Scope({.dtype = saved.dtype(), .stored = stored});
 }
 

@@ -1,7 +1,6 @@
 #include "models/files/checkpoint.hpp"
 
 #include "autograd/parallel.hpp"
-#include "models/files/checksum.hpp"
 #include "models/files/json.hpp"
 
 namespace heed::detail {
@@ -15,7 +14,8 @@ Error damaged() {
 
 std::string state_text(const RunState& state) {
     const LogPoint best = state.best.value_or(LogPoint());
-    return json_line({{"step", state.step},
+    return json_line({{"revision", state.revision},
+                      {"step", state.step},
                       {"shards", state.shards},
                       {"seconds", state.seconds},
                       {"best_step", best.step},
@@ -37,12 +37,13 @@ RunState state_in(const Strings& metadata) {
                    .seconds = json.get<double>("seconds"),
                    .window = {.loss = json.get<double>("window_loss"),
                               .tokens = json.get<Index>("window_tokens"),
-                              .start_seconds = json.get<double>("window_start_seconds")}};
+                              .start_seconds = json.get<double>("window_start_seconds")},
+                   .revision = json.json.contains("revision") ? json.get<Index>("revision") : 0};
     const LogPoint best{.step = json.get<Index>("best_step"),
                         .epoch = json.get<double>("best_epoch"),
                         .seconds = json.get<double>("best_seconds"),
                         .loss = json.get<double>("best_loss")};
-    if (best.step > 0) state.best = best;
+    if (best.step > 0 || best.loss != 0) state.best = best;
     if (state.step < 0 || state.shards < 1 || state.shards > max_threads) {
         throw Error("no run can be at step {} with {} shards", state.step, state.shards);
     }
@@ -86,7 +87,7 @@ void CheckpointReader::read_into(const std::vector<NamedTensor>& tensors) {
     file_.read_into(tensors);
     try {
         require_finite(tensors);
-        if (!is_intact(file_, tensors)) throw damaged();
+        if (!is_intact(file_)) throw damaged();
     } catch (const Error& error) {
         throw Error("{}: {}", path_.string(), error.what());
     }

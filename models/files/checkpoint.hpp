@@ -23,6 +23,7 @@ struct RunState {
     double seconds = 0;
     std::optional<LogPoint> best{};
     LogWindow window{};
+    Index revision = 1;  // of the rules that the run began under; docs/model-format.md lists them
 };
 
 void write_checkpoint(const std::filesystem::path& path, const std::vector<NamedTensor>& tensors,
@@ -33,6 +34,7 @@ public:
     explicit CheckpointReader(const std::filesystem::path& path);
 
     const RunState& state() const { return state_; }
+    const SafetensorsReader& file() const { return file_; }
 
     // Throws an Error that names every difference. 0 shards agree with any number. A setting that the
     // checkpoint lacks had its `assumed` value.

@@ -5,7 +5,6 @@
 
 #include "autograd/kernels/dispatch.hpp"
 #include "models/ensemble.hpp"
-#include "models/files/checksum.hpp"
 #include "models/files/json.hpp"
 #include "models/fit.hpp"
 #include "models/float16.hpp"
@@ -13,6 +12,7 @@
 #include "models/run/model_settings.hpp"
 #include "models/run_folder.hpp"
 #include "nn/float16.hpp"
+#include "nn/serialize.hpp"
 
 namespace heed {
 namespace detail {
@@ -88,7 +88,7 @@ void write_model(const TranslationModel& model, const std::filesystem::path& pat
     for (NamedTensor& named : tensors) named.tensor = named.tensor.detach().to(DType::float32);
     std::error_code ignored;
     write_weights(std::filesystem::is_directory(path, ignored) ? path / model_file_name : path, tensors,
-                  model_metadata(model), as_float16);
+                  with_settings(model_metadata(model), *model.translator), as_float16);
 }
 
 }  // namespace
@@ -161,9 +161,8 @@ TranslationModel read_model(SafetensorsReader& file, const std::string& name, Fo
     });
     const std::map<std::string, Tensor> tensors = file.read_all();
     model.translator = naming(name, [&] { return translator_from(tensors, model.config, form); });
-    std::vector<NamedTensor> named;
-    for (const auto& [key, tensor] : tensors) named.push_back({key, tensor});
-    warn_unless_intact(file, name, named);
+    require_intact(file, tensors);
+    require_same_settings(file, *model.translator);
     return model;
 }
 
@@ -180,9 +179,8 @@ const std::string& SavedModel::operator[](const std::string& key) const {
 }
 
 void SavedModel::load_into(Module& model) {
-    file_.read_into(model.parameters());
+    detail::load_parameters(file_, model);
     detail::naming(path_, [&] { detail::require_finite(model.parameters()); });
-    detail::warn_unless_intact(file_, path_, model.parameters());
     model.eval();
 }
 

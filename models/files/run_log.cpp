@@ -59,11 +59,11 @@ LogPoint point_in(const JsonFields& line) {
             .loss = line.get<double>("loss")};
 }
 
-// 0 for the first line, and for one that a power cut has garbled.
+// -1 for the first line, and for one that a power cut has garbled.
 Index step_in(const std::string& line) try {
     return JsonFields(line, "").get<Index>("step");
 } catch (const Error&) {
-    return 0;
+    return -1;
 }
 
 }  // namespace
@@ -97,7 +97,7 @@ LogWriter::LogWriter(std::filesystem::path path, const RunDescription& run, Inde
     std::ifstream old(path_);
     for (const std::string& line : whole_lines(old)) {
         const Index step = step_in(line);
-        if (step >= 1 && step <= steps_done) kept += line + '\n';
+        if (step >= 0 && step <= steps_done && steps_done > 0) kept += line + '\n';
     }
     write_atomically(path_, kept);
 }

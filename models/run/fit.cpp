@@ -13,6 +13,7 @@
 #include "models/run/run_settings.hpp"
 #include "models/run/step_watch.hpp"
 #include "models/run/weight_average.hpp"
+#include "nn/serialize.hpp"
 
 namespace heed {
 namespace {
@@ -33,13 +34,17 @@ public:
           objective_(objective),
           options_(options),
           folder_(detail::ranks().is_first() ? options.folder : nullptr),
+          metadata_(detail::with_settings(options.metadata, model)),
           weights_(model.parameters()) {
         state_.settings = detail::settings_of(model, objective, options);
         TrainingOptions training = options.training;
         std::optional<detail::CheckpointReader> checkpoint;
         if (options.folder && options.folder->resumes()) {
             checkpoint.emplace(*options.folder / checkpoint_file_name);
+            if (checkpoint->state().revision == 0)
+                detail::freeze_tied_weights_as_before(model, checkpoint->state().settings, state_.settings);
             checkpoint->require_same(state_.settings, detail::assumed_settings(options), training.shards);
+            detail::require_same_settings(checkpoint->file(), model);
             training.shards = static_cast<int>(checkpoint->state().shards);
         }
         const Index first_step = checkpoint ? checkpoint->state().step : -1;
@@ -54,7 +59,7 @@ public:
 
         started_ = Clock::now();
         if (folder_) {
-            if (!checkpoint) folder_->clear();  // only now, so that a mistake above costs no earlier run
+            if (!checkpoint) folder_->begin();
             log_.emplace(*folder_ / log_file_name, run_, state_.step);
         }
         if (options_.on_start) options_.on_start(run_, learner_->shards(), state_.step);
@@ -68,6 +73,7 @@ public:
             return detail::ranks().sums({is_asked ? 1.0 : 0.0})[0] > 0 ||
                    (options_.stop_after > 0 && state_.step - first_step >= options_.stop_after);
         };
+        if (options_.validate_start && options_.validation.examples > 0 && state_.step == 0) validate_model();
         while (!learner_->finished() && !pauses()) {
             step();
             if (validation_is_due()) validate_model();
@@ -166,7 +172,7 @@ private:
     bool may_write_model() const { return folder_ && now().seconds >= next_model_seconds_; }
 
     void write_model(const detail::Weights& weights) {
-        detail::write_weights(*folder_ / model_file_name, weights, options_.metadata);
+        detail::write_weights(*folder_ / model_file_name, weights, metadata_);
         unwritten_best_.clear();
         next_model_seconds_ = now().seconds + 2;
     }
@@ -188,7 +194,11 @@ private:
             if (!unwritten_best_.empty()) write_model(unwritten_best_);
         }
         state_.seconds = began;
-        detail::write_checkpoint(*folder_ / checkpoint_file_name, tensors(), options_.metadata, state_);
+        detail::write_checkpoint(*folder_ / checkpoint_file_name, tensors(), metadata_, state_);
+        if (state_.step > 0 && folder_->keeps_earlier_run()) {
+            folder_->commit();
+            log_.emplace(*folder_ / log_file_name, run_, state_.step);  // the log has moved
+        }
         saved_step_ = state_.step;
         saved_seconds_ = now().seconds;
         seconds_to_save_ = saved_seconds_ - began;
@@ -227,7 +237,7 @@ private:
         } else if (!unwritten_best_.empty()) {
             detail::swap_values(unwritten_best_, weights_);
         } else {
-            SavedModel(folder_->path()).load_into(model_);
+            SavedModel(*folder_ / model_file_name).load_into(model_);
         }
     }
 
@@ -260,7 +270,8 @@ private:
     Module& model_;
     const Objective& objective_;
     const FitOptions& options_;
-    const RunFolder* folder_;                          // to write to, so null on all ranks but the first
+    const RunFolder* folder_;  // to write to, so null on all ranks but the first
+    detail::Strings metadata_;
     detail::Weights weights_, mean_, unwritten_best_;  // the model's own; the other two only if needed
     std::unique_ptr<Learner> learner_;
     RunDescription run_;

@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -18,8 +19,10 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* lock_file_name = ".lock";
+constexpr const char* aside_folder_name = ".new";
 
-// In the order of removal. A checkpoint that outlived its best model could not be resumed exactly.
+// A checkpoint beside another run's model could not be resumed exactly. So it is the first to go, and the
+// last to come.
 constexpr std::array run_files{checkpoint_file_name, model_file_name, log_file_name, settings_file_name};
 
 }  // namespace
@@ -59,16 +62,15 @@ void RunFolder::acquire() {
         lock_ = open((*this / lock_file_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     }
     if (lock_ < 0) throw Error("cannot write to the folder {}: {}", path_.string(), std::strerror(errno));
-    if (flock(lock_, LOCK_EX | LOCK_NB) == 0) return;
+    // Some network file systems have no locks, and a run must still be possible there.
+    if (flock(lock_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
     created_ = false;  // the other run's now
-    if (errno == EWOULDBLOCK) {
-        throw Error("another run is using {}; wait for it to end, or choose another folder", path_.string());
-    }
-    throw Error("cannot lock the folder {}: {}", path_.string(), std::strerror(errno));
+    throw Error("another run is using {}; wait for it to end, or choose another folder", path_.string());
 }
 
 void RunFolder::release() const {
     std::error_code ignored;
+    if (aside_) fs::remove_all(path_ / aside_folder_name, ignored);
     if (created_ && !fs::exists(*this / log_file_name, ignored)) {  // the run never began
         fs::remove(*this / lock_file_name, ignored);
         fs::remove(path_, ignored);  // only if it is empty
@@ -76,16 +78,33 @@ void RunFolder::release() const {
     if (lock_ >= 0) close(lock_);
 }
 
+fs::path RunFolder::operator/(const char* name) const {
+    const bool is_run_file = std::count(run_files.begin(), run_files.end(), std::string_view(name)) > 0;
+    return aside_ && is_run_file ? path_ / aside_folder_name / name : path_ / name;
+}
+
 bool RunFolder::resumes() const {
     return if_exists_ == IfExists::resume && fs::exists(*this / checkpoint_file_name);
 }
 
-void RunFolder::clear() const {
-    for (const char* name : run_files) {
-        std::error_code error;
-        fs::remove(*this / name, error);
-        if (error) throw Error("cannot remove {}: {}", (*this / name).string(), error.message());
+void RunFolder::begin() const {
+    aside_ = fs::exists(path_ / model_file_name);
+    if (aside_) fs::create_directory(path_ / aside_folder_name);
+    for (const char* name : run_files) fs::remove(*this / name);
+}
+
+void RunFolder::commit() const {
+    if (!std::exchange(aside_, false)) return;
+    const fs::path aside = path_ / aside_folder_name;
+    fs::remove(path_ / checkpoint_file_name);
+    for (auto name = run_files.rbegin(); name != run_files.rend(); ++name) {
+        if (fs::exists(aside / *name)) {
+            fs::rename(aside / *name, path_ / *name);
+        } else {
+            fs::remove(path_ / *name);
+        }
     }
+    fs::remove_all(aside);
 }
 
 }  // namespace heed

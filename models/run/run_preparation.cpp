@@ -124,6 +124,7 @@ RunPairs choose_pairs(const Recipe& recipe, const CodecOptions& text, std::vecto
     // Validation keeps its long pairs, so that runs of different max_length can be compared.
     start.validation_left_out =
         select_pairs(chosen.validation, {.max_length = max_sentence_tokens}, recipe.text);
+    if (options.on_overlap) options.on_overlap(count_seen_sources(chosen.validation, pairs));
     if (options.validation.empty() && options.hold_out) {
         Split split = hold_out(std::move(pairs), /*seed=*/1, chosen.held_out);  // whatever the run's seed
         pairs = std::move(split.train);

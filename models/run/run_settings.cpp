@@ -48,6 +48,17 @@ detail::Strings training_settings(const FitOptions& options) {
             {"--freeze", "nothing"}};
 }
 
+std::string frozen_names(const Module& model) {
+    Checksum names;
+    std::size_t frozen = 0;
+    for (const auto& [name, tensor] : model.parameters()) {
+        if (tensor.requires_grad()) continue;
+        names.add(name + '\n');
+        ++frozen;
+    }
+    return frozen == 0 ? "nothing" : names.of(frozen, "tensors");
+}
+
 }  // namespace
 
 std::string fingerprint(const Tensor& examples) {
@@ -68,15 +79,17 @@ Strings settings_of(const Module& model, const Objective& objective, const FitOp
     Strings settings = training_settings(options);
     settings["the training data"] = data_of(objective, options.metadata);
     settings["the validation data"] = data_of(options.validation, options.metadata);
-    Checksum names;
-    std::size_t frozen = 0;
-    for (const auto& [name, tensor] : model.parameters()) {
-        if (tensor.requires_grad()) continue;
-        names.add(name + '\n');
-        settings["--freeze"] = names.of(++frozen, "tensors");
-    }
+    settings["--freeze"] = frozen_names(model);
     settings.insert(options.settings.begin(), options.settings.end());
     return settings;
+}
+
+void freeze_tied_weights_as_before(const Module& model, const Strings& then, Strings& now) {
+    if (!then.contains("--freeze")) return;
+    for (const auto& [name, tensor] : model.tied_parameters()) {
+        if (frozen_names(model) != then.at("--freeze")) tensor.node()->is_frozen = tensor.requires_grad();
+    }
+    if (frozen_names(model) == then.at("--freeze")) now["--freeze"] = then.at("--freeze");
 }
 
 Strings assumed_settings(const FitOptions& options) {

@@ -17,4 +17,8 @@ Strings assumed_settings(const FitOptions& options);
 // What a translator's run adds.
 Strings settings_of(const Recipe& recipe);
 
+// In a run of revision 0, freezing or unfreezing a layer passed over the weight that was tied to it. Such a
+// run goes on as it began. `then` and `now` are the settings of its checkpoint and of this program.
+void freeze_tied_weights_as_before(const Module& model, const Strings& then, Strings& now);
+
 }  // namespace heed::detail

@@ -47,7 +47,8 @@ RunResult run_training(const Recipe& given, std::vector<SentencePair> all_pairs,
                        .on_validation = options.on_validation,
                        .description = {.model = model.config.model, .max_length = recipe.pairs.max_length},
                        .settings = detail::settings_of(recipe),
-                       .assumed_settings = detail::settings_of(Recipe())};
+                       .assumed_settings = detail::settings_of(Recipe()),
+                       .validate_start = !recipe.initial_model.empty()};
     if (!held_out.empty()) {
         fitting.validation =
             detail::scoring_objective(*model.translator, held_out, ScoringOptions().batch_size);

@@ -8,7 +8,7 @@ namespace heed::detail {
 
 Weights copy_of(const Weights& weights) {
     Weights copy;
-    for (const auto& [name, tensor] : weights) copy.push_back({name, tensor.clone()});
+    for (const auto& [name, tensor] : weights) copy.push_back({name, tensor.detach().clone()});
     return copy;
 }
 

@@ -62,19 +62,24 @@ Seen fused_dot_product_attention(const Tensor& queries, const KeyValueCache& off
         throw Error("{}: the mask is {}; it must broadcast to the weights, {}", name, to_string(mask.shape()),
                     to_string(weights.shape()));
     }
+    require_mask(name, mask);
     kernels::softmax_in_place(weights, scale, mask);
 
-    const auto backward = [=](const Tensor& grad, Gradients& to) {
-        const Tensor d_energies = matmul(grad, values, {.right = true});
-        kernels::softmax_gradient_in_place(d_energies, weights, scale);
-        if (to[0].needed()) to[0] += matmul(d_energies, keys);
-        if (to[1].needed()) to[1] += matmul(d_energies, queries, {.left = true});
+    // Turns the weights' gradient into that of the energies in place, and passes it on.
+    const auto pass_back = [=](const Tensor& gradient, Gradients& to) {
+        kernels::softmax_gradient_in_place(gradient, weights, scale);
+        if (to[0].needed()) to[0] += matmul(gradient, keys);
+        if (to[1].needed()) to[1] += matmul(gradient, queries, {.left = true});
+    };
+    const auto from_weights = [=](const Tensor& grad, Gradients& to) { pass_back(grad.clone(), to); };
+    const auto from_output = [=](const Tensor& grad, Gradients& to) {
+        pass_back(matmul(grad, values, {.right = true}), to);
         if (to[2].needed()) to[2] += matmul(weights, grad, {.left = true});
     };
     const Tensor output =
         is_step ? kernels::weighted_sums(weights, values, owners) : matmul(weights, values.detach());
-    return {.output = record("fused dot-product attention", output, {queries, keys, values}, backward),
-            .weights = weights};
+    return {.output = record("fused dot-product attention", output, {queries, keys, values}, from_output),
+            .weights = record("fused attention weights", weights, {queries, keys}, from_weights)};
 }
 
 }  // namespace heed

@@ -11,7 +11,7 @@ Tensor fused_gelu(const Tensor& x);
 
 Tensor fused_rotate_by_position(const Tensor& x, Index first = 0);
 
-// scaled_dot_product_attention for [batch, heads, time, size]. The weights pass on no gradient.
+// scaled_dot_product_attention for [batch, heads, time, size].
 Seen fused_dot_product_attention(const Tensor& queries, const KeyValueCache& offered,
                                  const Tensor& mask = {});
 

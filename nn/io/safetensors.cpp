@@ -36,12 +36,10 @@ struct StoredType {
 };
 
 // Heed's own come first, in DType's order.
-constexpr std::array<StoredType, 6> stored_types{{{"F32", DType::float32, 4},
-                                                  {"F64", DType::float64, 8},
-                                                  {"I32", DType::int32, 4},
-                                                  {"F16", DType::float32, 2},
-                                                  {"BF16", DType::float32, 2},
-                                                  {"I64", DType::int32, 8}}};
+constexpr std::array stored_types{StoredType{"F32", DType::float32, 4},  StoredType{"F64", DType::float64, 8},
+                                  StoredType{"I32", DType::int32, 4},    StoredType{"F16", DType::float32, 2},
+                                  StoredType{"BF16", DType::float32, 2}, StoredType{"I64", DType::int32, 8},
+                                  StoredType{"U8", DType::int32, 1},     StoredType{"BOOL", DType::int32, 1}};
 
 std::string_view code_of(DType dtype) { return stored_types[static_cast<int>(dtype)].code; }
 
@@ -90,7 +88,7 @@ Entry parse_entry(const Json& tensor) {
     const auto type = std::find_if(stored_types.begin(), stored_types.end(),
                                    [&](const StoredType& known) { return known.code == code; });
     if (type == stored_types.end())
-        throw Error("its type is {:.20}; Heed reads F32, F64, F16, BF16, I32 and I64", code);
+        throw Error("its type is {:.20}; Heed reads F32, F64, F16, BF16, I32, I64, U8 and BOOL", code);
     const Shape shape = whole_numbers(tensor, "shape");
     require_within("its number of axes", shape.size(), max_safetensors_rank);
     const std::vector<Index> offsets = whole_numbers(tensor, "data_offsets");
@@ -105,7 +103,7 @@ Entry parse_entry(const Json& tensor) {
     return entry;
 }
 
-// The tensors must cover the data exactly, so they take no more memory than twice the file's size.
+// The tensors must cover the data exactly, so they take no more memory than four times the file's size.
 void require_tiling(const std::map<std::string, Entry>& entries, Index data_bytes) {
     std::vector<std::tuple<Index, Index, std::string_view>> spans;
     for (const auto& [name, entry] : entries) spans.emplace_back(entry.begin, entry.end, name);
@@ -275,22 +273,28 @@ void SafetensorsReader::read_bytes(Index offset, std::span<std::byte> destinatio
 }
 
 Tensor SafetensorsReader::read(const std::string& name) {
+    if (!entries_.contains(name)) throw Error("{}: the tensor '{}' is missing", name_, name);
     const Entry& entry = entries_.at(name);
     const std::string& code = codes_.at(name);
     Tensor tensor = Tensor::empty(entry.shape, entry.dtype);
-    if (code == "F16" || code == "BF16") {
-        std::vector<std::uint16_t> bits(tensor.size());
-        read_bytes(entry.begin, std::as_writable_bytes(std::span(bits)));
-        (code == "F16" ? kernels::from_float16 : kernels::from_bfloat16)(bits, tensor.values<float>());
-    } else if (code == "I64") {
-        std::vector<std::int64_t> numbers(tensor.size());
+    const auto read_integers = [&]<typename Integer>(Integer) {
+        std::vector<Integer> numbers(tensor.size());
         read_bytes(entry.begin, std::as_writable_bytes(std::span(numbers)));
-        for (const std::int64_t number : numbers) {
+        for (const Integer number : numbers) {
             if (std::in_range<std::int32_t>(number)) continue;
             throw Error("{}: the tensor '{:.200}' holds {}, which does not fit Heed's int32", name_, name,
                         number);
         }
         std::copy(numbers.begin(), numbers.end(), tensor.values<std::int32_t>().begin());
+    };
+    if (code == "F16" || code == "BF16") {
+        std::vector<std::uint16_t> bits(tensor.size());
+        read_bytes(entry.begin, std::as_writable_bytes(std::span(bits)));
+        (code == "F16" ? kernels::from_float16 : kernels::from_bfloat16)(bits, tensor.values<float>());
+    } else if (code == "I64") {
+        read_integers(std::int64_t());
+    } else if (code == "U8" || code == "BOOL") {
+        read_integers(std::uint8_t());
     } else {
         read_bytes(entry.begin, tensor.bytes());
     }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "autograd/runtime/warning.hpp"
-
 namespace heed::detail {
 namespace {
 
@@ -13,11 +11,10 @@ class ReductionSpotter : public Observer {
     void after_forward(std::string_view name, Tensor& result, const std::vector<Tensor>&) override {
         // mean() is made of sum, and max() of pick.
         if (result.size() > 1 || (name != "sum" && name != "pick" && name != "matmul")) return;
-        warn_once(
-            fmt::format("an optimizer's update() reduces a block to one number, but it is given large "
-                        "parameters in pieces "
-                        "of {} elements. To get each whole, override needs_whole_tensors() to return true",
-                        block_size));
+        throw Error(
+            "an optimizer's update() reduces a block to one number, but it is given large parameters in "
+            "pieces of {} elements. To get each whole, override needs_whole_tensors() to return true",
+            block_size);
     }
 };
 

@@ -13,7 +13,7 @@ struct Place {
     Index offset;
     Shape shape;
 
-    Tensor in(const Tensor& whole) const { return whole.detach().view(shape, offset); }
+    Tensor in(const Tensor& whole) const { return whole.part(shape, offset); }
 };
 
 // Of every parameter that is not frozen: each as one block, or in pieces of block_size.

@@ -1,7 +1,6 @@
 // Mistakes that would give a wrong number and no sign of it.
 #include "tests/catch.hpp"
 #include "tests/tensors.hpp"
-#include "tests/warnings.hpp"
 
 using namespace heed;
 
@@ -34,7 +33,7 @@ TEST_CASE("a change that no derivative depends on is no error") {
     w.zero_grad();
     w.fill(9);        // each derivative needs only the other factor
     rows[1].fill(9);  // not the row that the graph holds
-    CHECK(warnings_of([&] { loss.backward(); }).empty());
+    loss.backward();
     CHECK(w.grad().to_vector() == std::vector<double>{7, 8});
 }
 
@@ -48,28 +47,70 @@ TEST_CASE("a backward step may change its own scratch tensor") {
     CHECK(x.grad().item() == 2);
 }
 
-TEST_CASE("among more scattered changes than are remembered, a possible one draws a warning") {
+TEST_CASE("among more scattered changes than are remembered, a possible one is an error") {
     const Tensor x = doubles({1}).with_grad(), buffer = Tensor::ones({20'000}, DType::float64);
     const Tensor loss = x * buffer[1];
     for (Index i = 0; i < buffer.size(); i += 2) buffer.set({i}, 5);
-    CHECK_THAT(warnings_of([&] { loss.backward(); }),
-               mentions("'multiply' needs a value that may have been"));
-    CHECK(x.grad().item() == 1);
+    CHECK_THROWS_WITH(loss.backward(), mentions("'multiply' needs a value that may have been"));
 }
 
-TEST_CASE("view and clone in the middle of a graph still cut it, and warn once") {
-    const Tensor w = doubles({1, 2}).with_grad(), v = doubles({1}).with_grad(), h = 2 * w;
-    CHECK(warnings_of([&] {
-              (void)to_string(h.clone());
-              (void)(h.detach().view({2, 1}) * v + h.clone().with_grad() + (w - w.clone()) + h.at({0}));
-              const NoGrad no_grad;
-              (void)(h.view({2, 1}) * v);
-          }).empty());
-    CHECK(h.clone().was_cut_from_graph());
-    CHECK_THAT(warnings_of([&] { sum(h.view({2, 1}) * v).backward(); }),
-               mentions("reshape") && mentions("detach()") && mentions("'multiply'"));
-    CHECK(w.grad().to_vector() == std::vector<double>{0, 0});
-    CHECK(warnings_of([&] { (void)(h.clone() * v); }).empty());
+TEST_CASE("view and clone stay in the graph, and only detach leaves it") {
+    const auto gradient = [](const std::function<Tensor(const Tensor&)>& f) {
+        const Tensor w = doubles({1, 2}).with_grad();
+        sum(f(2 * w)).backward();
+        return w.grad().to_vector();
+    };
+    CHECK(gradient([](const Tensor& h) { return h + h.clone(); }) == std::vector<double>{4, 4});
+    CHECK(gradient([](const Tensor& h) { return 3 * h.view({2, 1}); }) == std::vector<double>{6, 6});
+    CHECK(gradient([](const Tensor& h) { return h.view({1}, 1); }) == std::vector<double>{0, 2});
+    CHECK(gradient([](const Tensor& h) { return h + h.detach().clone(); }) == std::vector<double>{2, 2});
+}
+
+TEST_CASE("no gradient passes through a result that was overwritten") {
+    const Tensor w = doubles({1, 2}).with_grad(), y = (2 * w).clone();
+    SECTION("fill") { y.fill(0); }
+    SECTION("set") { y.set({1}, 0); }
+    SECTION("through views") { reshape(y, {2, 1})[1].fill(0); }
+    CHECK_THROWS_WITH(sum(y).backward(), mentions("the result of 'clone' was changed in place"));
+}
+
+TEST_CASE("a copy that looks like a view refuses to be changed, and the ways that it names work") {
+    const Tensor W = Tensor::ones({2, 4}).with_grad();
+    for (const Tensor& copy : {slice(W, 1, 0, 2), transpose(W), transpose(W)[0], gather(W, Tensor::ids({0})),
+                               broadcast_to(W, {3, 2, 4}), pick(W, Tensor::ids({0, 1}))}) {
+        CHECK_THROWS_WITH(copy.fill(0), mentions("it is a copy") && mentions("W.assign(W * mask)"));
+        CHECK_THROWS_WITH(copy.assign(2 * copy), mentions("it is a copy"));
+        copy.clone().fill(0);
+    }
+    CHECK(sum(W).item() == 8);
+    slice(W[0], 0, 0, 2).fill(0);
+    W.assign(W * Tensor::from({1, 1, 1, 0}, {4}));
+    CHECK(W.to_vector() == std::vector<double>{0, 0, 1, 0, 1, 1, 1, 0});
+    transpose(W).detach().with_grad().fill(3);  // a leaf is its own original
+}
+
+template <typename Axis>
+constexpr int takes_as_axis =
+    int(requires(Tensor x, Axis a) { max(x, a); }) + int(requires(Tensor x, Axis a) { min(x, a); }) +
+    int(requires(Tensor x, Axis a) { sum(x, a); }) + int(requires(Tensor x, Axis a) { softmax(x, a); });
+
+TEST_CASE("assigning to a temporary, and a fraction for an axis, do not compile") {
+    CHECK(std::is_assignable_v<Tensor&, Tensor>);
+    CHECK_FALSE(std::is_assignable_v<Tensor, Tensor>);
+    CHECK_FALSE(std::is_assignable_v<Tensor, const Tensor&>);
+    CHECK(takes_as_axis<int> == 4);
+    CHECK(takes_as_axis<Index> == 4);
+    CHECK(takes_as_axis<double> == 0);
+    CHECK(takes_as_axis<float> == 0);
+}
+
+TEST_CASE("a mask that is meant to be added to the scores is refused") {
+    const Tensor scores = doubles({1, 2});
+    for (const double hidden : {-std::numeric_limits<double>::infinity(), -1e9}) {
+        const Tensor added = doubles({0, hidden});
+        CHECK_THROWS_WITH(masked_softmax(scores, added), mentions("1 where a position is used"));
+        CHECK(masked_softmax(scores, equal(added, 0)).to_vector() == std::vector<double>{1, 0});
+    }
 }
 
 TEST_CASE("every long float32 sum is accurate") {

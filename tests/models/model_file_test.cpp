@@ -8,7 +8,6 @@
 #include "tests/catch.hpp"
 #include "tests/models/small_runs.hpp"
 #include "tests/scratch.hpp"
-#include "tests/warnings.hpp"
 
 using namespace heed;
 
@@ -215,8 +214,7 @@ TEST_CASE("a model saved as F16 opens with its weights rounded, and passes its c
     const TranslationModel model = load_model(format_1 / "model.safetensors");
     const Scratch scratch;
     save_model_float16(model, scratch.path("half"));
-    TranslationModel half;
-    CHECK(warnings_of([&] { half = load_model(scratch.path("half")); }).empty());
+    const TranslationModel half = load_model(scratch.path("half"));
     for (const auto& [name, tensor] : model.translator->parameters()) {
         CHECK(half.translator->parameter(name).to_vector() == rounded_to_float16(tensor).to_vector());
     }
@@ -224,7 +222,7 @@ TEST_CASE("a model saved as F16 opens with its weights rounded, and passes its c
 
     std::string damaged = contents_of(scratch.path("half"));
     damaged[damaged.size() - 2] ^= 1;
-    CHECK_THAT(warnings_of([&] { load_model(scratch.write("damaged", damaged)); }), mentions("checksum"));
+    CHECK_THROWS_WITH(load_model(scratch.write("damaged", damaged)), mentions("checksum"));
 }
 
 TEST_CASE("stored Transformers open, with the scores that they had", "[model file]") {

@@ -13,7 +13,6 @@
 #include "tests/catch.hpp"
 #include "tests/models/small_runs.hpp"
 #include "tests/scratch.hpp"
-#include "tests/warnings.hpp"
 
 using namespace heed;
 
@@ -167,11 +166,10 @@ TEST_CASE("a damaged model warns, and a damaged checkpoint is refused or resumes
     CHECK(refused > 50);
 
     const std::string model = scratch.path("run/model.safetensors");
-    const auto warnings = [&](const std::string& path) { return warnings_of([&] { load_model(path); }); };
-    CHECK(warnings(model).empty());
+    load_model(model);
     edit_safetensors(model, [](StoredFile& file) { file.tensors.begin()->second.fill(0); });
-    CHECK_THAT(warnings(model), mentions("model.safetensors does not match its checksum"));
+    CHECK_THROWS_WITH(load_model(model), mentions("model.safetensors does not match its checksum") &&
+                                             mentions("removing the key \"checksum\""));
     edit_safetensors(model, [](StoredFile& file) { file.metadata.erase("checksum"); });
-    std::filesystem::rename(model, scratch.path("edited"));
-    CHECK(warnings(scratch.path("edited")).empty());
+    CHECK_NOTHROW(load_model(model));
 }

@@ -161,6 +161,13 @@ TEST_CASE("a file that does not fit leaves the module as it was") {
     CHECK(distance(layer.bias, bias) == 0);
 }
 
+TEST_CASE("a mask of booleans or bytes reads as whole numbers") {
+    const Scratch scratch;
+    const std::string header = "{" + entry("mask", "3", "0,3", GENERATE("BOOL", "U8")) + "}";
+    SafetensorsReader file(scratch.write("a", file_with(header) + std::string{1, 0, 1}));
+    CHECK(file.read("mask").to_vector() == std::vector<double>{1, 0, 1});
+}
+
 TEST_CASE("a file is replaced whole or not at all") {
     const Scratch scratch;
     const std::string path = scratch.write("a", "old");

@@ -10,7 +10,6 @@
 #include "optim/sharded_step.hpp"
 #include "tests/catch.hpp"
 #include "tests/tensors.hpp"
-#include "tests/warnings.hpp"
 
 using namespace heed;
 
@@ -170,20 +169,16 @@ TEST_CASE("a wrong option or parameter is named") {
     CHECK_THROWS_WITH(warm_hold_decay(1, 0), mentions("total_steps is 0"));
 }
 
-TEST_CASE("a norm of one piece of a parameter draws a warning, once") {
+TEST_CASE("a norm of one piece of a parameter is an error") {
     struct Normalised : Optimizer {
         using Optimizer::Optimizer;
         void update(const Block& block) const override {
             block.weight.assign(block.weight / sum(block.weight));
         }
     };
-    const auto warnings_for = [](Index size) {
-        Normalised optimizer({{"w", Tensor::ones({size}).with_grad()}}, 1, {});
-        return warnings_of([&] { optimizer.step(); });
-    };
-    CHECK(warnings_for(block_size).empty());
-    CHECK_THAT(warnings_for(block_size + 1), mentions("needs_whole_tensors"));
-    CHECK(warnings_for(block_size + 1).empty());
+    const auto step = [](Index size) { Normalised({{"w", Tensor::ones({size}).with_grad()}}, 1, {}).step(); };
+    step(block_size);
+    CHECK_THROWS_WITH(step(block_size + 1), mentions("needs_whole_tensors"));
 }
 
 TEST_CASE("step() leaves a frozen parameter alone, and clipping does not count it") {

@@ -16,7 +16,7 @@ export default defineConfig({
   head: [["link", {rel: "icon", href: `${base}favicon.svg`}]],
   base,
   srcDir: root,
-  srcExclude: [`!(${folders.join("|")})/*/**`, `!(${folders.join("|")})/*`, "!(README|CONTRIBUTING).md"],
+  srcExclude: [`!(${folders.join("|")})/*/**`, `!(${folders.join("|")})/*`, "!(README|CONTRIBUTING|CHANGELOG).md"],
   outDir: output,
   cacheDir: join(root, "build-site/cache"),
   rewrites: placeOf,

@@ -12,7 +12,7 @@ export const find = (...patterns: string[]): string[] => globSync(patterns, {cwd
 
 // Named one by one, so that nothing else in a reader's checkout is published.
 export const folders = ["autograd", "nn", "optim", "data", "models", "viz", "cli", "docs", "tutorials", "tests"];
-export const pages = find("README.md", "CONTRIBUTING.md", ...folders.map((folder) => `${folder}/**/*.md`))
+export const pages = find("README.md", "CONTRIBUTING.md", "CHANGELOG.md", ...folders.map((folder) => `${folder}/**/*.md`))
   .filter((page) => !page.startsWith("docs/site/source/"));
 
 /** Where a Markdown file stands in the site. */

@@ -75,7 +75,7 @@ int classify(cli::Command& command) {
     while (const std::optional<std::string> line = input.next()) {
         const Tensor p = softmax(model(pad({codecs.source.encode(*line)})))[0];
         const TokenId label = argmax(p).values<TokenId>()[0];
-        fmt::print("{}\t{:.3f}\n", codecs.target.vocabulary().token(label), p.at({label}));
+        cli::print_text(fmt::format("{}\t{:.3f}\n", codecs.target.vocabulary().token(label), p.at({label})));
         cli::flush_output();
     }
     return 0;

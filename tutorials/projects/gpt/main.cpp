@@ -81,7 +81,7 @@ int sample(cli::Command& command) {
 
     const Sentence start = characters.encode(prompt.empty() ? "\n" : prompt);
     const auto show = [&](TokenId id) {
-        fmt::print("{}", characters.decode({id}));
+        cli::print_text(characters.decode({id}));
         cli::flush_output();
     };
     Random random(seed);

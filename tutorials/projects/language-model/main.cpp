@@ -4,6 +4,7 @@
 //     build/bin/project-language-model train tutorials/[01]*/README.md --out runs/project-language-model
 //     build/bin/project-language-model sample runs/project-language-model --prompt 'The gradient'
 #include "cli/fit_flags.hpp"
+#include "cli/output.hpp"
 #include "cli/subcommands.hpp"
 #include "data/characters.hpp"
 #include "models/sampling.hpp"
@@ -84,7 +85,7 @@ int sample(cli::Command& command) {
     for (Index i = 0; i < length; ++i) {
         state = model.gru.unroll(model.embedding(unsqueeze(Tensor::ids(unread), 1)), {.initial = state}).last;
         unread = {draw_token(model.output(state[0])[0], {.temperature = temperature}, random)};
-        fmt::print("{}", characters.decode(unread));
+        cli::print_text(characters.decode(unread));
     }
     fmt::print("\n");
     return 0;
