@@ -1,4 +1,6 @@
 // Chapter 3: operations with hand-derived gradients, on Heed's engine, and a check that they are right.
+#include <fmt/ranges.h>
+
 #include <cmath>
 #include <functional>
 

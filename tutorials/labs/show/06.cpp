@@ -1,4 +1,6 @@
 // Your embedding learns which words are alike, only by guessing each word from the one before it.
+#include <fmt/ranges.h>
+
 #include "tutorials/common/chapter.hpp"
 #include "tutorials/labs/show/text.hpp"
 #include "viz/plot.hpp"

@@ -1,5 +1,7 @@
 // Your analysis of a translator: ./run lab show 12 [MODEL SOURCE TARGET]. Without them, it trains a small
 // one.
+#include <fmt/ranges.h>
+
 #include "12_analysis.hpp"
 #include "tutorials/common/chapter.hpp"
 #include "tutorials/labs/show/alignment.hpp"
