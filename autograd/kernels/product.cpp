@@ -219,10 +219,10 @@ void multiply_transposed(const Product& p) {
     });
 }
 
-// a0 + a1, a2 + a3, ..., b0 + b1, b2 + b3, ...
+// a0 + a1, a2 + a3, ..., b0 + b1, b2 + b3, ... The compiler makes one shuffle of each list of lanes.
 template <std::size_t... I>
-Vector pair_sums(Vector a, Vector b, std::index_sequence<I...> /*lanes*/) {
-    return __builtin_shufflevector(a, b, 2 * I...) + __builtin_shufflevector(a, b, 2 * I + 1 ...);
+Vector pair_sums(Vector a, Vector b, std::index_sequence<I...> /*half the lanes*/) {
+    return Vector{a[2 * I]..., b[2 * I]...} + Vector{a[2 * I + 1]..., b[2 * I + 1]...};
 }
 
 // For x W^T with too few rows to fill a vector: each result is a dot product, whose lanes are added last.
@@ -252,7 +252,7 @@ void dots(const Product& p) {
         // Each round adds neighbouring lanes, and so makes one vector of two.
         for (int count = lanes / 2; count > 0; count /= 2) {
             for (int n = 0; n < count; ++n)
-                part[n] = pair_sums(part[2 * n], part[2 * n + 1], std::make_index_sequence<lanes>());
+                part[n] = pair_sums(part[2 * n], part[2 * n + 1], std::make_index_sequence<lanes / 2>());
         }
         simd::pstoreu(p.c.at(i, 0), simd::padd(part[0], load(p.addend.at(i, 0))));
     }
