@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -49,8 +48,6 @@ class Workshop(Toolchain):
             self.linking += ["-Wl,-dead_strip"]
         else:  # of two main functions the first is kept, so one left in an answer does no harm
             self.linking += ["-Wl,--gc-sections", "-Wl,--allow-multiple-definition"]
-        if sys.platform == "linux" and shutil.which("ld.gold"):
-            self.linking += ["-fuse-ld=gold"]  # several times quicker
 
     def tests_of(self, exercise: Exercise) -> Path:
         tests = self.folder / f"{exercise.folder.parent.name}.o"
