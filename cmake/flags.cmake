@@ -25,6 +25,12 @@ endif()
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options($<$<CONFIG:>:-O2>)
 
+# Exercises and labs are compiled outside CMake, so they are told what CMake 3 adds by itself on macOS.
+set(heed_course_flags "${CMAKE_CXX_FLAGS}")
+if(CMAKE_OSX_SYSROOT)
+  string(APPEND heed_course_flags " -isysroot \"${CMAKE_OSX_SYSROOT}\"")
+endif()
+
 # The kernels are optimised in every build type: Eigen is only fast once inlined.
 # There is no -ffast-math, which would hide NaNs and reorder sums.
 set(heed_kernel_flags -O3 -fno-math-errno -DEIGEN_NO_DEBUG)

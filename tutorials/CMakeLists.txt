@@ -57,7 +57,7 @@ set(libraries heed_book heed_models heed_data heed_optim heed_nn heed_autograd h
 list(TRANSFORM libraries REPLACE "(.+)" "$<TARGET_LINKER_FILE:\\1>")
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/course/toolchain.txt CONTENT "compiler=${CMAKE_CXX_COMPILER}
 nm=${CMAKE_NM}
-flags=${CMAKE_CXX_FLAGS}
+flags=${heed_course_flags}
 includes=$<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>
 libraries=${libraries}
 ")

@@ -2,7 +2,7 @@
 # tools/lab_workshop.py compiles them, with no part of Heed.
 
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/course/cblas.txt CONTENT "compiler=${CMAKE_CXX_COMPILER}
-flags=${CMAKE_CXX_FLAGS}
+flags=${heed_course_flags}
 includes=${HEED_OPENBLAS_INCLUDE_DIR}
 library=${HEED_OPENBLAS_LIBRARY}
 ")
