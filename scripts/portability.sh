@@ -1,11 +1,15 @@
 #!/usr/bin/env bash
 # Tries Heed on other systems, as far as one Debian machine can. Name any of these (by default all):
+#   newest  the README's two commands, in the conda environment that docs/install.md describes
+#   oldest  the same, with GCC 11, fmt 8, CMake 3.22 and Python 3.10
+#   bare    the same, in a new Debian 12 root where ./run installs what it needs; this needs root
 #   macos   every source through clang and libc++, with the int64_t of macOS; then the library's and the
 #           command's tests, with the small stacks of its threads
 #   shell   the scripts against what macOS's bash 3.2 and BSD tools lack
 #   blas    the products with Debian's three builds of OpenBLAS
 #   arm     the tests of the library and the command, built for arm64 and run under qemu
-# Its work stays in build-portability/, so a second run builds only what has changed.
+# The first three test the last commit. The work stays in build-portability/NAME/, so a second run builds only
+# what has changed. Delete that folder to start again from today's packages.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
@@ -13,6 +17,54 @@ work=$root/build-portability
 
 run_tests() {
     ctest --test-dir "$1" --output-on-failure --no-tests=error --parallel "$(job_count)" -L 'library|command'
+}
+
+# check_out FOLDER: a clone at the last commit. Git touches only the files that differ.
+check_out() {
+    need git
+    git init -q "$1"
+    git -C "$1" fetch -q "$root" HEAD
+    git -C "$1" checkout -q --force --detach FETCH_HEAD
+}
+
+readme_commands='./run demo && ./run test'
+
+# in_conda NAME ENVIRONMENT_FILE
+in_conda() {
+    local folder=$work/$1 conda
+    conda=$(find_conda)
+    if ! cmp -s "$2" "$folder/environment.yml"; then
+        rm -rf "$folder"
+        "$conda" env create -y -q -p "$folder/env" -f "$2"
+        cp "$2" "$folder/environment.yml"
+    fi
+    check_out "$folder/heed"
+    (cd "$folder/heed" && "$conda" run -p "$folder/env" bash -c "$readme_commands" </dev/null)
+    grep -qF "compiler=$folder/env/" "$folder/heed/build/course/toolchain.txt" ||
+        fail "the build did not use the environment's compiler"
+}
+
+check_newest() { in_conda newest "$root/scripts/environment.yml"; }
+
+check_oldest() { in_conda oldest "$root/scripts/environment-oldest.yml"; }
+
+check_bare() {
+    [[ $(id -u) -eq 0 ]] || fail "the check 'bare' needs root, for debootstrap and chroot"
+    need debootstrap
+    local system=$work/bare
+    if [[ ! -f $system/etc/apt/apt.conf.d/host ]]; then
+        rm -rf "$system"
+        debootstrap --variant=minbase bookworm "$system"
+        # The new system reaches Debian's packages as this one does.
+        cp /etc/hosts "$system/etc/"
+        apt-config dump Acquire >"$system/etc/apt/apt.conf.d/host"
+    fi
+    check_out "$system/root/heed"
+    # The mounts are private, and end with the commands.
+    # shellcheck disable=SC2016  # the inner shell expands these
+    unshare --mount bash -c 'mount -t proc proc "$1/proc" && mount --rbind /dev "$1/dev" &&
+        exec chroot "$1" env -i -C /root/heed HOME=/root PATH=/usr/sbin:/usr/bin bash -c "$2"' \
+        - "$system" "$readme_commands" </dev/null
 }
 
 check_macos() {
@@ -106,9 +158,9 @@ check_arm() {
     run_tests "$folder"
 }
 
-[[ $# -gt 0 ]] || set -- macos shell blas arm
+[[ $# -gt 0 ]] || set -- newest oldest bare macos shell blas arm
 for name in "$@"; do
-    has "check_$name" || fail "unknown check '$name': choose from macos, shell, blas and arm"
+    has "check_$name" || fail "unknown check '$name': choose from newest, oldest, bare, macos, shell, blas and arm"
     echo "== $name"
     "check_$name"
 done

@@ -68,13 +68,17 @@ utf8proc, zlib, libarchive, expat and Catch2:
 END
 }
 
+find_conda() {
+    command -v micromamba || command -v mamba || command -v conda ||
+        fail "this needs micromamba, mamba or conda, to install from conda-forge."$'\n'"https://conda-forge.org/download/ has an installer that needs no root."
+}
+
 # conda_install FOLDER PACKAGE...: for programs that Debian 12 lacks. The folder remembers what it was made from.
 conda_install() {
     local folder=$root/$1 conda
     shift
     [[ $(cat "$folder/packages.txt" 2>/dev/null) != "$*" ]] || return 0
-    conda=$(command -v micromamba || command -v mamba || command -v conda) ||
-        fail "this needs micromamba, mamba or conda, to install from conda-forge: $*"$'\n'"https://conda-forge.org/download/ has an installer that needs no root."
+    conda=$(find_conda)
     echo "Installing from conda-forge into $folder: $*" >&2
     rm -rf "$folder"
     "$conda" create -y -q -p "$folder" --override-channels -c conda-forge "$@" >&2 ||
