@@ -14,7 +14,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <optional>
+#include <cstdlib>
+#include <cstring>
 #include <vector>
 
 #include "autograd/error.hpp"
@@ -50,23 +51,26 @@ std::size_t reserve_buffers(std::size_t wanted) {
     return buffers.size();
 }
 
-// Nothing if there is no limit.
-std::optional<std::size_t> count_slots() {
-    // The serial build may hand one buffer to two threads, and both products are then wrong.
-    const bool is_serial = openblas_get_parallel() == OPENBLAS_SEQUENTIAL;
-    if (memory_cap() == RLIM_INFINITY) return is_serial ? std::optional<std::size_t>(1) : std::nullopt;
+// OpenBLAS has buffers for as many threads as it was built for, and before 0.3.25 it breaks when they run
+// out. The serial build names no number. It may hand one buffer to two threads, and both products are then
+// wrong.
+std::size_t most_products() {
+    const char* const setting = std::strstr(openblas_get_config(), "MAX_THREADS=");
+    return setting != nullptr ? std::atoi(std::strchr(setting, '=') + 1) : 1;
+}
+
+std::size_t count_slots() {
+    if (memory_cap() == RLIM_INFINITY) return most_products();
 #ifdef __GLIBC__
     mallopt(M_ARENA_MAX, 1);  // or each thread's own heap takes 64 MB of the cap
 #endif
-    return reserve_buffers(
-        std::clamp<rlim_t>(memory_cap() / 3 / buffer_bytes, 1, is_serial ? 1 : available_cores()));
+    const std::size_t most = std::min<std::size_t>(most_products(), available_cores());
+    return reserve_buffers(std::clamp<rlim_t>(memory_cap() / 3 / buffer_bytes, 1, most));
 }
 
-std::vector<std::mutex>* slots() {
-    static const std::optional<std::size_t> count = count_slots();
-    static auto* const all =
-        count ? new std::vector<std::mutex>(*count) : nullptr;  // threads may outlive main
-    return all;
+std::vector<std::mutex>& slots() {
+    static auto* const all = new std::vector<std::mutex>(count_slots());  // threads may outlive main
+    return *all;
 }
 
 }  // namespace
@@ -74,21 +78,19 @@ std::vector<std::mutex>* slots() {
 void prepare_blas() { slots(); }
 
 std::unique_lock<std::mutex> take_blas_slot() {
-    std::vector<std::mutex>* const all = slots();
-    if (all == nullptr) return {};
-    if (all->empty())
+    std::vector<std::mutex>& all = slots();
+    if (all.empty())
         throw Error("out of memory: OpenBLAS needs {} MB more than `ulimit` leaves", buffer_bytes >> 20);
-    for (std::mutex& slot : *all) {
+    for (std::mutex& slot : all) {
         if (std::unique_lock lock(slot, std::try_to_lock); lock) return lock;
     }
     if (openblas_get_parallel() == OPENBLAS_SEQUENTIAL) {
         heed::detail::warn_once(
             "this OpenBLAS is a serial build, so threads must take turns to multiply. For full speed, "
-            "install a "
-            "threaded one (Debian and Ubuntu: libopenblas0-pthread).");
+            "install a threaded one (Debian and Ubuntu: libopenblas0-pthread).");
     }
     static std::atomic<std::size_t> turn = 0;
-    return std::unique_lock((*all)[turn++ % all->size()]);
+    return std::unique_lock(all[turn++ % all.size()]);
 }
 
 }  // namespace heed::kernels::detail

@@ -1,9 +1,12 @@
 #include "autograd/kernels/blas.hpp"
 
+#include <atomic>
+#include <chrono>
 #include <cstring>
 #include <filesystem>
 #include <thread>
 
+#include "autograd/kernels/blas_slots.hpp"
 #include "autograd/kernels/output.hpp"
 #include "autograd/parallel.hpp"
 #include "autograd/runtime/sharing.hpp"
@@ -12,6 +15,7 @@
 
 extern "C" int openblas_get_parallel();
 extern "C" int openblas_get_num_threads();
+extern "C" char* openblas_get_config();
 
 using namespace heed;
 using kernels::Matrix;
@@ -34,6 +38,23 @@ TEST_CASE("products on several threads at once are those of one thread", "[blas]
         }
     });
     CHECK(wrong == std::vector<int>(jobs));
+}
+
+TEST_CASE("no more threads are inside OpenBLAS than it was built for", "[blas]") {
+    const std::string config = openblas_get_config();  // a threaded build's ends as in "MAX_THREADS=64"
+    const int built_for = openblas_get_parallel() == 0 ? 1 : std::stoi(config.substr(config.rfind('=') + 1));
+    std::atomic<int> inside = 0, too_many = 0;
+    std::vector<std::thread> threads;
+    for (int i = 0; i <= 2 * built_for; ++i) {
+        threads.emplace_back([&] {
+            const auto slot = kernels::detail::take_blas_slot();
+            too_many += ++inside > built_for;
+            std::this_thread::sleep_for(std::chrono::milliseconds(100));
+            --inside;
+        });
+    }
+    for (std::thread& thread : threads) thread.join();
+    CHECK(too_many == 0);
 }
 
 #ifdef __linux__
