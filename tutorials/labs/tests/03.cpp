@@ -155,4 +155,7 @@ void test_gradient_error() {
                !(error([&](const Node& y) { return right(y) + wrong; }) < 1),
                "Return the largest gap, whatever its sign. std::max may drop a NaN: count one as infinite.");
     }
+    expect_near("the error of a step that is wrong by 0.001",
+                error([&](const Node& y) { return right(y) + 0.001; }), 0.001,
+                "Write std::abs or std::fabs. A plain abs may be C's, which rounds the gap down to an int.");
 }
