@@ -4,13 +4,14 @@
 # shellcheck source=tests/scripts/common.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/common.sh"
 heed=$1 heed_mpi=$2 launcher=$3 classifier=$4
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
     OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_mpi_yield_when_idle=1
 
 # 97 pairs, so that an epoch's last batch leaves most ranks nothing to do.
 recipe=(--train builtin:train --valid builtin:valid --max-pairs 97 --batch-size 16 --embedding 8 --hidden 8
     --maxout 8 --alignment 8 --dropout 0.2 --average 0.3 --shards 4 --threads 1)
-on() { timeout 120 "$launcher" -n "$1" "$heed_mpi" "${@:2}"; }
+launch() { timeout 120 "$launcher" --oversubscribe "$@"; }
+on() { launch -n "$1" "$heed_mpi" "${@:2}"; }
 scores() { "$heed" score "$1" builtin:valid; }
 close() { paste <(scores "$1") <(scores "$2") | awk '{ d = $1 - $2 } d * d > 1e-5 { bad = 1 } END { exit bad || NR < 100 }'; }
 
@@ -39,12 +40,12 @@ says "only \`train\`"
 labels() { "$classifier" classify "$1" <<<$'The cat sleeps.\nsleeps cat The.\nMy sister a buys red car.'; }
 learning=(train builtin:train --max-steps 12 --shards 2 --threads 1)
 succeeds "$classifier" "${learning[@]}" --out labels-1
-succeeds timeout 120 "$launcher" -n 2 "$classifier" "${learning[@]}" --out labels-2
+succeeds launch -n 2 "$classifier" "${learning[@]}" --out labels-2
 says "2 shards on 2 ranks"
 succeeds cmp <(labels labels-1) <(labels labels-2)
 
 # The second rank fails alone, or has been given something else.
-with_second() { timeout 120 "$launcher" -n 1 "$heed_mpi" train "${recipe[@]}" --out odd : -n 1 "$heed_mpi" train "$@" --out odd; }
+with_second() { launch -n 1 "$heed_mpi" train "${recipe[@]}" --out odd : -n 1 "$heed_mpi" train "$@" --out odd; }
 refuses with_second --train missing.tsv
 says "rank 1: heed-mpi train: cannot open missing.tsv"
 says "another rank has stopped"
@@ -54,7 +55,7 @@ says "ranks 0 and 1 differ"
 # A signal to the last rank pauses them all. Killing it leaves the last checkpoint whole.
 for signal in TERM KILL; do
     # shellcheck disable=SC2016  # each rank expands these itself
-    timeout 120 "$launcher" -n 2 bash -c 'echo $$ >"pid-$OMPI_COMM_WORLD_RANK"; exec "$@"' - \
+    launch -n 2 bash -c 'echo $$ >"pid-$OMPI_COMM_WORLD_RANK"; exec "$@"' - \
         "$heed_mpi" train "${recipe[@]}" --epochs 100000 --checkpoint-every 5 --out $signal >$signal.log 2>&1 </dev/null &
     until [[ -f $signal/model.safetensors ]]; do
         kill -0 $! || failed "the run should still be going"
