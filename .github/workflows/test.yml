@@ -18,7 +18,7 @@ jobs:
     runs-on: ${{ matrix.system }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Install the libraries # on Ubuntu, ./run does that itself
         if: runner.os == 'macOS'
         run: brew install cmake ninja python openblas eigen fmt cli11 nlohmann-json utf8proc libarchive catch2
