@@ -97,7 +97,7 @@ void pair_up(const Text& sources, const Text& targets, const ReadOptions& option
 
 // One file gives a table, or the two sides that its markup or its archive holds.
 void read_one(const std::string& path, const ReadOptions& options, Corpus& corpus) {
-    std::vector<detail::Input> inputs = detail::open_files(path, options.columns, corpus.notes);
+    std::vector<detail::Input> inputs = detail::open_files(path, options, corpus.notes);
     corpus.name = inputs.size() == 1 ? inputs[0].name() : path;
     const bool told = options.format != TableFormat::automatic && options.format != TableFormat::jsonl;
     const FileForm form = told ? FileForm::plain : detail::form_of(inputs[0]);
@@ -112,7 +112,7 @@ void read_one(const std::string& path, const ReadOptions& options, Corpus& corpu
             detail::read_delimited(text, {options}, corpus);
         }
     } else {
-        const std::vector<Text> texts = detail::read_texts(std::move(inputs), options.columns, corpus.notes);
+        const std::vector<Text> texts = detail::read_texts(std::move(inputs), options, corpus.notes);
         if (texts.size() < 2 || texts[0].side != Side::source) {
             throw Error("{}: it holds only one side of a corpus; name the other side's file too",
                         corpus.name);

@@ -8,6 +8,7 @@
 #include "data/reading/messages.hpp"
 #include "data/reading/names.hpp"
 #include "data/reading/packed/packed.hpp"
+#include "data/reading/readers.hpp"
 #include "data/unicode.hpp"
 
 namespace heed::detail {
@@ -60,7 +61,7 @@ FileForm form_of(Input& input) {
     if (is_among(" doc seg ", root) && contains(head, "</seg>")) return FileForm::segments;
     if (is_among(" doc url ", root) && contains(head, "<talkid>")) return FileForm::talks;
     if (is_among(" tmx dataset xliff ", root) || head.starts_with("<?xml ")) return FileForm::xml;
-    if (!head.starts_with('[')) return FileForm::plain;
+    if (!head.starts_with('[')) return is_wrapped_array(start) ? FileForm::json_array : FileForm::plain;
     const std::string_view first_item = trim(head.substr(1));
     const bool of_objects = first_item.starts_with('{') && trim(first_item.substr(1)).starts_with('"');
     return of_objects || extension_of(input.name()) == ".json" ? FileForm::json_array : FileForm::plain;
@@ -73,7 +74,7 @@ bool is_json(std::string_view text, const std::string& path) {
     return first == "{" || (first.starts_with('{') && contains(first, "\":"));
 }
 
-std::vector<Input> open_files(const std::string& path, const Names& columns,
+std::vector<Input> open_files(const std::string& path, const ReadOptions& options,
                               std::vector<std::string>& notes) {
     Input input = open_input(path);
     if (path == "-" || !is_archive(input.peek())) return {std::move(input)};
@@ -81,10 +82,10 @@ std::vector<Input> open_files(const std::string& path, const Names& columns,
     if (!std::filesystem::is_regular_file(path)) {
         throw Error("{}: an archive cannot be read from a pipe; save it as a file first", path);
     }
-    return corpus_in_archive(path, columns, notes);
+    return corpus_in_archive(path, options, notes);
 }
 
-std::vector<Text> read_texts(std::vector<Input> files, const Names& columns,
+std::vector<Text> read_texts(std::vector<Input> files, const ReadOptions& options,
                              std::vector<std::string>& notes) {
     if (files.size() == 2) {
         std::vector<Text> both;
@@ -96,7 +97,7 @@ std::vector<Text> read_texts(std::vector<Input> files, const Names& columns,
         return both;
     }
     const FileForm form = form_of(files[0]);
-    if (form == FileForm::xml) return read_xml(std::move(files[0]), columns, notes);
+    if (form == FileForm::xml) return read_xml(std::move(files[0]), options, notes);
     if (form == FileForm::segments) return read_segments(std::move(files[0]));
     std::vector<Text> one;
     one.push_back(read_plain(std::move(files[0])));

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "data/corpus.hpp"
 #include "data/reading/input.hpp"
 #include "data/reading/text.hpp"
 
@@ -16,12 +17,12 @@ enum class FileForm { plain, json_array, xml, segments, talks };
 FileForm form_of(Input& input);
 bool is_json(std::string_view text, const std::string& path);
 
-// The file itself or, from an archive, the one or two files of its corpus. `columns` is --columns.
-std::vector<Input> open_files(const std::string& path, const std::vector<std::string>& columns,
+// The file itself or, from an archive, the one or two files of its corpus.
+std::vector<Input> open_files(const std::string& path, const ReadOptions& options,
                               std::vector<std::string>& notes);
 
 // Every text that those files hold, and at least one: the source, then references, then translations.
-std::vector<Text> read_texts(std::vector<Input> files, const std::vector<std::string>& columns,
+std::vector<Text> read_texts(std::vector<Input> files, const ReadOptions& options,
                              std::vector<std::string>& notes);
 
 // Those of one side. A lone text serves as any side.

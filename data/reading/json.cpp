@@ -174,6 +174,12 @@ void read_json_lines(std::string_view text, const ReadOptions& options, Corpus& 
     }
 }
 
+bool is_wrapped_array(std::string head) {
+    std::erase_if(head, [](unsigned char c) { return c <= ' '; });
+    return head.starts_with("{\"") && head.find("\":[{") == head.find('"', 2) &&
+           item_length(head.substr(1)) == head.size() - 1;
+}
+
 // Parsed an item at a time, so that each has a line number and the array is never a tree in memory.
 void read_json_array(std::string_view text, const ReadOptions& options, Corpus& corpus) {
     std::int64_t line = 1;
@@ -183,7 +189,8 @@ void read_json_array(std::string_view text, const ReadOptions& options, Corpus& 
         text.remove_prefix(end);
     };
     Names keys;
-    pass(text.find('[') + 1);
+    const bool wrapped = trim(text).starts_with('{');
+    pass(text.find('[', wrapped ? text.find(':') : 0) + 1);
     for (std::int64_t item = 1; !text.empty() && !text.starts_with(']'); ++item) {
         check_size(corpus.name, item, 0);
         const std::size_t length = item_length(text);
@@ -195,6 +202,7 @@ void read_json_array(std::string_view text, const ReadOptions& options, Corpus& 
     if (text.empty())
         throw Error("{}, line {}: the array has no closing ]; is the file cut off?", corpus.name, line);
     pass(1);
+    if (wrapped && text.starts_with('}')) pass(1);
     if (!text.empty()) throw Error("{}, line {}: more follows the end of the array", corpus.name, line);
 }
 

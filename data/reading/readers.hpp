@@ -21,6 +21,8 @@ struct TableOptions : ReadOptions {
 void read_delimited(std::string_view text, const TableOptions& options, Corpus& corpus);
 void read_json_lines(std::string_view text, const ReadOptions& options, Corpus& corpus);
 
+// Whether a file starts as {"data": [{...}]} does: an object whose only value is an array of objects.
+bool is_wrapped_array(std::string head);
 void read_json_array(std::string_view text, const ReadOptions& options, Corpus& corpus);
 
 // A table, or lines as people type them: "dog = chien". Lines that begin with "# " are comments.

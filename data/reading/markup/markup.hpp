@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "data/corpus.hpp"
 #include "data/reading/input.hpp"
 #include "data/reading/text.hpp"
 
@@ -12,9 +13,8 @@ namespace heed::detail {
 
 inline constexpr std::size_t max_versions = 1000;  // languages, references or systems in one file
 
-// A TMX file's source and target, or the texts of one of WMT's XML test sets. `columns` is --columns.
-std::vector<Text> read_xml(Input input, const std::vector<std::string>& columns,
-                           std::vector<std::string>& notes);
+// A TMX file's source and target, or the texts of one of WMT's XML test sets.
+std::vector<Text> read_xml(Input input, const ReadOptions& options, std::vector<std::string>& notes);
 
 // <seg> files: WMT's SGML, and the XML of IWSLT and NIST.
 std::vector<Text> read_segments(Input input);

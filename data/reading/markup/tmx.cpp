@@ -33,7 +33,8 @@ std::size_t place_in(Names& names, const std::string& name) {
 // The languages are known only at the end, so every sentence is kept until then.
 class Tmx : public XmlFormat {
 public:
-    Tmx(std::string file, Names columns) : file_(std::move(file)), wanted_(std::move(columns)) {}
+    Tmx(std::string file, const ReadOptions& options)
+        : file_(std::move(file)), wanted_(options.columns), revision_(options.revision) {}
 
     void open(const Element& element) override {
         if (element.name == "header") source_ = normal_code(element["srclang"]);
@@ -63,6 +64,12 @@ public:
     }
 
     std::vector<Text> finish(std::vector<std::string>& notes) override {
+        for (const std::string& code : wanted_) keep_apart(normal_code(code));
+        for (const std::string& code : codes_) {
+            // A script's name has four letters. In Chinese, the region implies the script.
+            if (code.starts_with("zh-") || without_region(code.substr(code.find('-') + 1)).size() == 4)
+                keep_apart(code);
+        }
         Names present;
         std::vector<std::size_t> language_of;  // each code
         for (const std::string& code : codes_) language_of.push_back(place_in(present, language_name(code)));
@@ -94,7 +101,14 @@ private:
         std::vector<Variant> variants{};
     };
 
-    // en-US and en-GB are one language, unless some unit holds both.
+    void keep_apart(const std::string& variety) {
+        const std::string language = without_region(variety);
+        const auto is_rival = [&](auto& code) { return code != variety && code.starts_with(language + '-'); };
+        if (revision_ > 0 && variety != language && std::ranges::any_of(codes_, is_rival))
+            with_varieties_.insert(language);
+    }
+
+    // en-US and en-GB are one language, unless some unit holds both or --columns asks for one of them.
     std::string language_name(const std::string& code) const {
         return with_varieties_.contains(without_region(code)) ? code : without_region(code);
     }
@@ -116,6 +130,7 @@ private:
 
     std::string file_;
     Names wanted_;
+    int revision_;
     std::string source_, code_;  // the header's language, and the open <tuv>'s
     Names codes_;
     std::vector<Unit> units_;
@@ -126,8 +141,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<XmlFormat> tmx_format(const std::string& file, const Names& columns) {
-    return std::make_unique<Tmx>(file, columns);
+std::unique_ptr<XmlFormat> tmx_format(const std::string& file, const ReadOptions& options) {
+    return std::make_unique<Tmx>(file, options);
 }
 
 }  // namespace heed::detail

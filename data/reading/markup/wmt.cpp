@@ -38,12 +38,12 @@ public:
         const auto [row, is_new] = rows_by_id_.emplace(id_, rows_.size());
         if (is_new) rows_.push_back({.line = line, .in_test_suite = in_test_suite_});
         check_size(file_, rows_.size() * sentences_.size(), 0);
+        if (author_->first == Side::reference && !sentence.empty()) rows_[row->second].has_reference = true;
         if (!sentences_[*author_].emplace(row->second, std::move(sentence)).second) {
             throw Error("{}, line {}: a second <seg> with the id {}", file_, line, excerpt(id_));
         }
         if (sentences_.size() > max_versions)
             throw Error("{}: more than the limit of {} texts", file_, max_versions);
-        if (author_->first == Side::reference) rows_[row->second].has_reference = true;
     }
 
     void close(std::string_view name) override {

@@ -2,6 +2,8 @@
 
 #include <expat.h>
 
+#include <algorithm>
+#include <cctype>
 #include <exception>
 #include <functional>
 #include <new>
@@ -11,15 +13,17 @@
 #include "data/reading/markup/markup.hpp"
 #include "data/reading/messages.hpp"
 #include "data/reading/names.hpp"
+#include "data/tokenizer.hpp"
+#include "data/unicode.hpp"
 
 namespace heed::detail {
 namespace {
 
 // The root element tells the format.
-std::unique_ptr<XmlFormat> format_for(std::string_view root, const std::string& file, const Names& columns,
-                                      std::vector<std::string>& notes) {
-    if (root == "tmx") return tmx_format(file, columns);
-    if (root == "dataset" && !columns.empty())
+std::unique_ptr<XmlFormat> format_for(std::string_view root, const std::string& file,
+                                      const ReadOptions& options, std::vector<std::string>& notes) {
+    if (root == "tmx") return tmx_format(file, options);
+    if (root == "dataset" && !options.columns.empty())
         notes.emplace_back("--columns was ignored, since a test set names its source");
     if (root == "dataset") return wmt_format(file);
     if (root == "xliff") {
@@ -34,11 +38,23 @@ std::unique_ptr<XmlFormat> format_for(std::string_view root, const std::string& 
         file, excerpt(root));
 }
 
+// Whether a formatting code stands for a line break or a tab, in the words of TMX, HTML or RTF.
+bool parts_words(std::string_view code) {
+    std::string spaced;
+    for (const unsigned char c : code)
+        spaced += c == '\\' ? " \\" : std::string(1, std::isalpha(c) ? c : ' ');
+    const auto is_break = [](const std::string& word) {
+        return is_among(R"( lb pb cb br tab \tab \line \par \n \t )", word);
+    };
+    return code.find_first_of("\t\n") != code.npos ||
+           std::ranges::any_of(split_at_spaces(to_lower(spaced)), is_break);
+}
+
 class XmlReader {
 public:
-    XmlReader(Input input, Names columns, std::vector<std::string>& notes)
+    XmlReader(Input input, ReadOptions options, std::vector<std::string>& notes)
         : input_(std::move(input)),
-          columns_(std::move(columns)),
+          options_(std::move(options)),
           notes_(notes),
           parser_(XML_ParserCreate(nullptr), XML_ParserFree) {
         if (!parser_) throw std::bad_alloc();
@@ -67,6 +83,16 @@ public:
                 reader.fail("the entity " + excerpt(name) + " is not one of XML's own");
             });
         });
+        const auto refuse_encoding = [](void* self, const char* name, XML_Encoding*) -> int {
+            handle(self, [&](XmlReader& reader) {
+                reader.fail(
+                    fmt::format("it declares the encoding {0}; convert it with "
+                                "`iconv -f {0} -t UTF-8 FILE | sed '1s/{0}/UTF-8/' > NEW_FILE`",
+                                name));
+            });
+            return XML_STATUS_ERROR;
+        };
+        XML_SetUnknownEncodingHandler(parser, refuse_encoding, this);
         XML_SetDefaultHandler(parser, [](void* self, const char*, int) { handle(self, [](XmlReader&) {}); });
     }
 
@@ -84,9 +110,9 @@ public:
                 XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), last);
             if (failure_) std::rethrow_exception(failure_);
             if (status == XML_STATUS_OK) continue;
-            fail(fmt::format(
-                "faulty XML: {}; {}", XML_ErrorString(XML_GetErrorCode(parser_.get())),
-                last ? "is the file cut off?" : "look for a bare & or <, or text that is not UTF-8"));
+            fail(fmt::format("faulty XML: {}; {}", XML_ErrorString(XML_GetErrorCode(parser_.get())),
+                             last ? "is the file cut off?"
+                                  : "look for a bare & or <, or text that is not in the declared encoding"));
         }
         return format_->finish(notes_);
     }
@@ -113,24 +139,27 @@ private:
     void open(const Element& element) {
         if (++depth_ > max_xml_depth)
             fail(fmt::format("nested deeper than the limit of {} levels", max_xml_depth));
-        if (!format_) format_ = format_for(element.name, input_.name(), columns_, notes_);
+        if (!format_) format_ = format_for(element.name, input_.name(), options_, notes_);
         if (segment_depth_ == 0) {
             format_->open(element);
             if (element.name == "seg") segment_depth_ = depth_;
             segment_line_ = element.line;
-        } else if (code_depth_ == 0 && is_among(" bpt ept it ph ut ", std::string(element.name))) {
-            code_depth_ =
-                depth_;  // TMX keeps a document's formatting in these; it is no part of the sentence
+        } else if (code_depth_ == 0 && is_among(" bpt ept it ph ut x ", std::string(element.name))) {
+            // TMX keeps a document's formatting in these, and it is no part of the sentence.
+            code_depth_ = depth_;
+            code_ = element["type"] + ' ' + element["ctype"] + ' ';
         }
     }
 
     void add_text(std::string_view text) {
+        if (code_depth_ != 0) code_ += text;
         if (segment_depth_ == 0 || code_depth_ != 0) return;
         check_sentence_size(input_.name(), segment_line_, sentence_.size() + text.size());
         sentence_ += text;
     }
 
     void close(std::string_view name) {
+        if (depth_ == code_depth_ && options_.revision > 0 && parts_words(code_)) sentence_ += ' ';
         if (depth_ == code_depth_) code_depth_ = 0;
         if (depth_ == segment_depth_) {
             format_->segment(std::exchange(sentence_, ""), segment_line_);
@@ -142,7 +171,7 @@ private:
     }
 
     Input input_;
-    Names columns_;
+    ReadOptions options_;
     std::vector<std::string>& notes_;
     std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser_;
     std::unique_ptr<XmlFormat> format_;
@@ -150,7 +179,7 @@ private:
     std::size_t undigested_ = 0;  // bytes given to expat since its last event
     int depth_ = 0;
     int segment_depth_ = 0, code_depth_ = 0;  // of the open <seg> and of a code in it, or 0
-    std::string sentence_;
+    std::string sentence_, code_;
     std::int64_t segment_line_ = 0;
 };
 
@@ -163,8 +192,8 @@ std::string Element::operator[](std::string_view attribute) const {
     return "";
 }
 
-std::vector<Text> read_xml(Input input, const Names& columns, std::vector<std::string>& notes) {
-    return XmlReader(std::move(input), columns, notes).read();
+std::vector<Text> read_xml(Input input, const ReadOptions& options, std::vector<std::string>& notes) {
+    return XmlReader(std::move(input), options, notes).read();
 }
 
 }  // namespace heed::detail

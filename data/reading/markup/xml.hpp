@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "data/corpus.hpp"
 #include "data/reading/text.hpp"
 
 namespace heed::detail {
@@ -33,7 +34,7 @@ public:
     virtual std::vector<Text> finish(std::vector<std::string>& notes) = 0;
 };
 
-std::unique_ptr<XmlFormat> tmx_format(const std::string& file, const std::vector<std::string>& columns);
+std::unique_ptr<XmlFormat> tmx_format(const std::string& file, const ReadOptions& options);
 std::unique_ptr<XmlFormat> wmt_format(const std::string& file);
 
 }  // namespace heed::detail

@@ -16,22 +16,29 @@ namespace {
 
 constexpr int max_members = 1000;
 
-// What travels with a corpus: its description, OPUS's sentence ids and scores, and the leavings of macOS.
-bool is_paperwork(const std::string& path) {
+// What travels with a corpus: its description, OPUS's ids and scores, and what systems and editors leave.
+bool is_paperwork(const std::string& path, int revision) {
     const std::string name = to_lower(std::filesystem::path(path).filename().string());
-    for (const char* start : {".", "_about", "readme", "licence", "license", "copying", "citation"}) {
-        if (name.starts_with(start)) return true;
+    const std::string word = name.substr(0, name.find_first_of("._- ", 1)), extension = extension_of(name);
+    for (const char* start : {"_about", "readme", "licence", "license", "copying", "citation"}) {
+        if (revision == 0 ? name.starts_with(start) : word == start && !is_among(" .tsv .csv ", extension))
+            return true;
     }
-    return path.starts_with("__MACOSX/") || is_among(" .md .pdf .html .ids .scores ", extension_of(name));
+    for (const std::string part : std::filesystem::path(revision == 0 ? name : path).lexically_normal()) {
+        if (part != ".." && (part.find_first_of(".~$") == 0 || part == "__MACOSX")) return true;
+    }
+    return name.ends_with('~') ||
+           is_among(" .md .pdf .html .ids .scores .db .ini .lnk .url .identifier ", extension) ||
+           name == "icon\r";
 }
 
-Names files_in(const std::string& path) {
+Names files_in(const std::string& path, int revision) {
     Unpacker archive(path);
     Names files;
     for (int count = 1; const std::optional<Member> member = archive.next_member(); ++count) {
         if (member->path == "[Content_Types].xml" || member->path == "mimetype") refuse_workbook(path);
         if (count > max_members) throw Error("{}: more than the limit of {} files", path, max_members);
-        if (!member->is_file || is_paperwork(member->path)) continue;
+        if (!member->is_file || is_paperwork(member->path, revision)) continue;
         check_size(path + "/" + member->path, 0, member->bytes);
         check_ratio(path, member->bytes, std::filesystem::file_size(path));
         files.push_back(member->path);
@@ -91,13 +98,14 @@ bool is_archive(std::string_view head) {
                                           head.substr(tar_mark_at).starts_with("ustar"));
 }
 
-std::vector<Input> corpus_in_archive(const std::string& path, const Names& columns,
+std::vector<Input> corpus_in_archive(const std::string& path, const ReadOptions& options,
                                      std::vector<std::string>& notes) {
-    Names files = files_in(path);
+    Names files = files_in(path, options.revision);
     std::sort(files.begin(), files.end());
     if (files.empty()) throw Error("{}: the archive holds no corpus", path);
     if (files.size() == 1) return {open_member(path, files[0])};
-    const std::optional<Columns> sides = files.size() == 2 ? sides_among(files, columns, path) : std::nullopt;
+    const std::optional<Columns> sides =
+        files.size() == 2 ? sides_among(files, options.columns, path) : std::nullopt;
     if (!sides) {
         throw Error("{}: the archive holds more than one corpus; unpack it, and name the files to read: {}",
                     path, list_columns(files));

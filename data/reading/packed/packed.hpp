@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "data/corpus.hpp"
 #include "data/reading/input.hpp"
 
 namespace heed::detail {
@@ -16,8 +17,8 @@ bool is_archive(std::string_view head);     // zip or tar
 Input decompressed(Input input);  // which is `input` itself unless it is compressed
 Input gunzipped(Input input);
 
-// The one corpus in an archive: a single file, or the source's and the target's. `columns` is --columns.
-std::vector<Input> corpus_in_archive(const std::string& path, const std::vector<std::string>& columns,
+// The one corpus in an archive: a single file, or the source's and the target's.
+std::vector<Input> corpus_in_archive(const std::string& path, const ReadOptions& options,
                                      std::vector<std::string>& notes);
 
 }  // namespace heed::detail
