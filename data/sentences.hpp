@@ -15,14 +15,15 @@ namespace heed {
 enum class Side { source, reference, translation };
 
 // Each text of that side, with its empty sentences: a test set may hold several references.
-// What the reader decided is added to `notes`.
+// What the reader decided is added to `notes`. Test sets read with the same `order` match by document and id.
 std::vector<std::vector<std::string>> read_sentences(const std::string& path, Side side,
-                                                     std::vector<std::string>& notes);
+                                                     std::vector<std::string>& notes,
+                                                     std::vector<std::string>* order = nullptr);
 
 // Reads the source as a LineReader does, so plain text is handed over as it arrives.
 class SourceReader {
 public:
-    explicit SourceReader(const std::string& path);  // waits for the first bytes
+    explicit SourceReader(const std::string& path, bool refuse_table = false);  // waits for the first bytes
 
     std::optional<std::string> next() { return reader_->next(); }
     bool ready() { return reader_->ready(); }

@@ -20,9 +20,9 @@ using Lines = std::vector<std::string>;
 
 std::string name_of(const std::string& path) { return path == "-" ? "standard input" : path; }
 
-std::vector<Lines> read_side(const std::string& path, Side side) {
+std::vector<Lines> read_side(const std::string& path, Side side, Lines& order) {
     std::vector<std::string> decisions;
-    std::vector<Lines> texts = read_sentences(path, side, decisions);
+    std::vector<Lines> texts = read_sentences(path, side, decisions, &order);
     note_decisions(name_of(path), decisions);
     return texts;
 }
@@ -63,15 +63,16 @@ int bleu_command(Command& command) {
     command.example("heed translate runs/first < test.en | heed bleu test.fr");
     command.parse();
 
+    Lines order;  // of the segments in the first test set
     std::vector<Lines> references;
     std::vector<std::string> files;  // of each reference; a test set may hold several
     for (const std::string& path : paths) {
-        for (Lines& text : read_side(path, Side::reference)) references.push_back(std::move(text));
+        for (Lines& text : read_side(path, Side::reference, order)) references.push_back(std::move(text));
         files.resize(references.size(), name_of(path));
     }
     if (input == "-" && isatty(STDIN_FILENO) != 0)
         note("Reading translations from the keyboard; Ctrl-D ends.");
-    const std::vector<Lines> systems = read_side(input, Side::translation);
+    const std::vector<Lines> systems = read_side(input, Side::translation, order);
     if (systems.size() > 1)
         throw Error("{} holds the translations of {} systems; give those of one", name_of(input),
                     systems.size());

@@ -154,7 +154,7 @@ int translate_command(Command& command) {
     }
 
     if (input_path == "-" && isatty(STDIN_FILENO) != 0) note("Type a sentence and press Enter. Ctrl-D ends.");
-    SourceReader input(input_path);
+    SourceReader input(input_path, /*refuse_table=*/true);
     note_decisions(input.name(), input.notes());
     for (auto lines = job.read_group(input); !lines.empty(); lines = job.read_group(input)) {
         job.answer(lines, input.name());

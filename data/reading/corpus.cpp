@@ -8,7 +8,6 @@
 
 #include "autograd/error.hpp"
 #include "data/builtin.hpp"
-#include "data/reading/dialect.hpp"
 #include "data/reading/forms.hpp"
 #include "data/reading/messages.hpp"
 #include "data/reading/names.hpp"
@@ -52,15 +51,11 @@ Corpus read_builtin(const std::string& name) {
 using detail::FileForm;
 using detail::Text;
 
-bool is_table(const Text& text) {
-    return detail::is_json(text.contents, text.name) || detail::looks_like_table(text.contents, text.name);
-}
-
 // Lines pair up by number before anything is dropped.
-void pair_up(const Text& sources, const Text& targets, const ReadOptions& options, Corpus& corpus) {
+void pair_up(Text sources, Text targets, const ReadOptions& options, Corpus& corpus) {
+    if (options.revision > 0) targets.follow(sources.ids);
     std::string_view source_text = sources.contents, target_text = targets.contents;
     const bool plain = sources.is_plain() && targets.is_plain();
-    const bool tables = is_table(sources) && is_table(targets);
     detail::Consumed sources_read(source_text), targets_read(target_text);
     bool at_top = plain && options.header != Header::absent;
     for (std::int64_t i = 0; i < std::min(sources.count, targets.count); ++i) {
@@ -80,18 +75,9 @@ void pair_up(const Text& sources, const Text& targets, const ReadOptions& option
         }
         detail::add_pair(source, target, sources.line_of(i), options, corpus);
     }
-    const char* advice =
-        "both files look like tables, yet two files are read as a corpus's source and target; "
-        "to read two tables, join them with `cat`";
     if (!trim(source_text).empty() || !trim(target_text).empty()) {  // spare empty lines do no harm
-        throw Error("{} has {} {} but {} has {}; {}", sources.name, sources.count,
-                    plain ? "lines" : "sentences", targets.name, targets.count,
-                    tables ? advice : "parallel files must match line for line");
-    }
-    if (tables) corpus.notes.push_back(fmt::format("warning: {}", advice));
-    if (sources.ids_hash != targets.ids_hash && sources.ids_hash != 0 && targets.ids_hash != 0) {
-        corpus.notes.emplace_back(
-            "warning: the files name their documents or segments differently; are they one test set?");
+        throw Error("{} has {} {} but {} has {}; parallel files must match line for line", sources.name,
+                    sources.count, plain ? "lines" : "sentences", targets.name, targets.count);
     }
 }
 
@@ -112,12 +98,12 @@ void read_one(const std::string& path, const ReadOptions& options, Corpus& corpu
             detail::read_delimited(text, {options}, corpus);
         }
     } else {
-        const std::vector<Text> texts = detail::read_texts(std::move(inputs), options, corpus.notes);
+        std::vector<Text> texts = detail::read_texts(std::move(inputs), options, corpus.notes);
         if (texts.size() < 2 || texts[0].side != Side::source) {
             throw Error("{}: it holds only one side of a corpus; name the other side's file too",
                         corpus.name);
         }
-        pair_up(texts[0], texts[1], options, corpus);
+        pair_up(std::move(texts[0]), std::move(texts[1]), options, corpus);
     }
 }
 
@@ -136,13 +122,12 @@ Corpus read_any(const std::vector<std::string>& names, const ReadOptions& option
         return corpus;
     }
     const auto read_side = [&](const std::string& path, Side side) {
-        std::vector<Text> texts =
-            detail::read_texts(detail::open_files(path, {}, corpus.notes), {}, corpus.notes);
-        return std::move(detail::texts_of_side(std::move(texts), side)[0]);
+        return detail::read_side(detail::open_files(path, {.revision = options.revision}, corpus.notes), side,
+                                 options, corpus.notes);
     };
-    const Text sources = read_side(names[0], Side::source), targets = read_side(names[1], Side::reference);
+    Text sources = read_side(names[0], Side::source), targets = read_side(names[1], Side::reference);
     corpus.name = sources.name + " and " + targets.name;
-    pair_up(sources, targets, options, corpus);
+    pair_up(std::move(sources), std::move(targets), options, corpus);
     return corpus;
 } catch (const std::bad_alloc&) {
     throw Error("{}: the corpus does not fit in memory; take a part of it with `head`",

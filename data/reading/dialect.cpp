@@ -1,9 +1,11 @@
 #include "data/reading/dialect.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "autograd/error.hpp"
-#include "data/reading/input.hpp"
+#include "data/reading/forms.hpp"
+#include "data/reading/names.hpp"
 
 namespace heed::detail {
 namespace {
@@ -84,9 +86,23 @@ bool has_spreadsheet_quotes(std::string_view text, const TableOptions& options, 
 
 }  // namespace
 
-bool looks_like_table(std::string_view text, const std::string& name) {
-    const bool is_csv = extension_of(name) == ".csv";
-    return regularity(text, tsv) > 0.9 || regularity(text, is_csv ? csv : three_bars) > 0.9;
+void refuse_table(std::string_view text, const std::string& name) {
+    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+    const bool named = is_among(" .csv .tsv ", extension_of(name));
+    const auto is_table_in = [&](Dialect dialect) {
+        const std::vector<Row> rows = sample_rows(text, dialect);
+        const auto has_cells = [](const Row& row) { return row.filled() > 1 && !row.text(0).empty(); };
+        if (2 * std::ranges::count_if(rows, has_cells) <= std::ssize(rows)) return false;
+        // Sentences hold commas too, and one line may hold a tab, so those need a name or a header.
+        return named || is_header(rows[0].texts()) || (!dialect.quoted && rows.size() > 1);
+    };
+    if (!is_json(text, name) &&
+        std::ranges::none_of(std::array{tsv, three_bars, csv, semicolon_csv, one_bar}, is_table_in))
+        return;
+    throw Error(
+        "{} is a table, but one sentence on each line is needed here. `heed data FILE --print | cut -f1` "
+        "gives its sources, and -f2 its targets. As a corpus, give one table alone; `cat` joins several",
+        name);
 }
 
 Dialect choose_dialect(std::string_view text, const TableOptions& options, Corpus& corpus) {

@@ -9,8 +9,8 @@
 
 namespace heed::detail {
 
-// For a file that was given as one side of a corpus.
-bool looks_like_table(std::string_view text, const std::string& name);
+// For a file that must have one sentence on each line. Every line of `text` ends in "\n".
+void refuse_table(std::string_view text, const std::string& name);
 
 // Adds to corpus.notes what the user might not expect.
 Dialect choose_dialect(std::string_view text, const TableOptions& options, Corpus& corpus);

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "autograd/error.hpp"
+#include "data/reading/dialect.hpp"
 #include "data/reading/markup/markup.hpp"
 #include "data/reading/messages.hpp"
 #include "data/reading/names.hpp"
@@ -70,6 +71,7 @@ FileForm form_of(Input& input) {
 bool is_json(std::string_view text, const std::string& path) {
     if (is_among(" .jsonl .ndjson .json ", extension_of(path))) return true;
     text = trim(text);
+    if (text.starts_with('[')) text = trim(text.substr(1));
     const std::string_view first = trim(take_line(text));
     return first == "{" || (first.starts_with('{') && contains(first, "\":"));
 }
@@ -89,11 +91,8 @@ std::vector<Text> read_texts(std::vector<Input> files, const ReadOptions& option
                              std::vector<std::string>& notes) {
     if (files.size() == 2) {
         std::vector<Text> both;
-        for (const Side side : {Side::source, Side::reference}) {
-            std::vector<Text> texts = read_texts({std::move(files[both.size()])}, {}, notes);
-            both.push_back(std::move(texts_of_side(std::move(texts), side)[0]));
-            both.back().side = side;
-        }
+        for (const Side side : {Side::source, Side::reference})
+            both.push_back(read_side({std::move(files[both.size()])}, side, options, notes));
         return both;
     }
     const FileForm form = form_of(files[0]);
@@ -102,7 +101,20 @@ std::vector<Text> read_texts(std::vector<Input> files, const ReadOptions& option
     std::vector<Text> one;
     one.push_back(read_plain(std::move(files[0])));
     if (form == FileForm::talks) one[0] = without_talk_tags(one[0], notes);
+    if (options.revision > 0) refuse_table(one[0].contents, one[0].name);
     return one;
+}
+
+Text read_side(std::vector<Input> files, Side side, const ReadOptions& options,
+               std::vector<std::string>& notes) {
+    std::vector<Text> texts = read_texts(std::move(files), {.revision = options.revision}, notes);
+    if (options.revision > 0 && texts.size() > 1 && texts[0].side == Side::source &&
+        texts[1].side == Side::reference)
+        throw Error("{} is a whole corpus, not one side of one; give it without a second file",
+                    texts[0].name);
+    Text text = std::move(texts_of_side(std::move(texts), side)[0]);
+    text.side = side;
+    return text;
 }
 
 std::vector<Text> texts_of_side(std::vector<Text> texts, Side side) {

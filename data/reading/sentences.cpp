@@ -1,14 +1,18 @@
 #include "data/sentences.hpp"
 
+#include "data/reading/dialect.hpp"
 #include "data/reading/forms.hpp"
 
 namespace heed {
 
 std::vector<std::vector<std::string>> read_sentences(const std::string& path, Side side,
-                                                     std::vector<std::string>& notes) {
+                                                     std::vector<std::string>& notes,
+                                                     std::vector<std::string>* order) {
     std::vector<detail::Text> texts = detail::read_texts(detail::open_files(path, {}, notes), {}, notes);
     std::vector<std::vector<std::string>> all;
-    for (const detail::Text& text : detail::texts_of_side(std::move(texts), side)) {
+    std::vector<std::string> own_order;
+    for (detail::Text& text : detail::texts_of_side(std::move(texts), side)) {
+        text.follow(order != nullptr ? *order : own_order);
         all.emplace_back();
         for (std::string_view rest = text.contents; !rest.empty();)
             all.back().emplace_back(detail::take_line(rest));
@@ -16,10 +20,11 @@ std::vector<std::vector<std::string>> read_sentences(const std::string& path, Si
     return all;
 }
 
-SourceReader::SourceReader(const std::string& path) {
+SourceReader::SourceReader(const std::string& path, bool refuse_table) {
     std::vector<detail::Input> files = detail::open_files(path, {}, notes_);
     const detail::FileForm form = detail::form_of(files[0]);
     if (form == detail::FileForm::plain || form == detail::FileForm::json_array) {
+        if (refuse_table) detail::refuse_table(std::string(files[0].peek()) + '\n', files[0].name());
         reader_ = std::make_unique<LineReader>(std::move(files[0]));
         return;
     }

@@ -3,9 +3,11 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <map>
 
 #include "data/corpus.hpp"
 #include "data/lines.hpp"
+#include "data/reading/messages.hpp"
 #include "data/unicode.hpp"
 
 namespace heed::detail {
@@ -19,6 +21,25 @@ void Text::add(std::string_view sentence, std::int64_t line) {
     }
     contents += '\n';
     lines.push_back(line);
+}
+
+void Text::follow(std::vector<std::string>& order) {
+    if (order.empty()) order = ids;
+    if (ids.empty() || ids == order) return;
+    std::multimap<std::string, std::string_view> by_id;
+    std::string_view rest = contents;
+    for (const std::string& id : ids) by_id.emplace(id, take_line(rest));
+    std::string ordered;
+    for (const std::string& id : order) {
+        const auto found = by_id.lower_bound(id);
+        if (found == by_id.end() || found->first != id)
+            throw Error("{} lacks the segment {} of the other text; are they one test set?", name,
+                        excerpt(id));
+        ordered.append(by_id.extract(found).mapped()) += '\n';
+    }
+    if (!by_id.empty())
+        throw Error("{}: the other text lacks its segment {}", name, excerpt(by_id.begin()->first));
+    contents = std::move(ordered);
 }
 
 Text read_plain(Input input) {

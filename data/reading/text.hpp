@@ -19,10 +19,13 @@ struct Text {
     std::string contents{};             // with "\n" after every line
     std::int64_t count{};               // of those lines
     std::vector<std::int64_t> lines{};  // where each stood in a marked-up file; none for plain text
-    std::size_t ids_hash{};             // of the names of its documents and segments, if they have any
+    std::vector<std::string> ids{};     // each sentence's document and id, in a test set
 
     // Adds a marked-up file's sentence. There, a run of blanks and line breaks is one space.
     void add(std::string_view sentence, std::int64_t line);
+
+    // Puts the sentences in the order of another text's ids. An empty `order` takes this text's.
+    void follow(std::vector<std::string>& order);
 
     bool is_plain() const { return lines.empty(); }
     std::int64_t line_of(std::int64_t index) const { return is_plain() ? index + 1 : lines[index]; }

@@ -83,7 +83,7 @@ public:
             if (name == "seg" || name == "seg/") {
                 read_segment(tag);
             } else if (name == "doc") {
-                document_ = std::hash<std::string>()(value_in(tag, "docid"));
+                document_ = value_in(tag, "docid").substr(0, 200);
                 choose_text(set_ + value_in(tag, "sysid").substr(0, 100));
             } else if (is_among(" srcset refset tstset ", name)) {
                 side_ = name == "srcset"   ? Side::source
@@ -126,8 +126,8 @@ private:
         if (current_ == nullptr) choose_text(set_);
         check_size(file_, ++segments_, 0);
         current_->add(unescaped(trim(sentence)), line_);
-        current_->ids_hash =
-            31 * current_->ids_hash + document_ + std::hash<std::string>()(value_in(tag, "id"));
+        if (const std::string id = value_in(tag, "id"); !id.empty())
+            current_->ids.push_back(document_ + ' ' + id);
         pass(end);
     }
 
@@ -135,6 +135,7 @@ private:
         std::vector<Text> texts;
         for (const Side side : {Side::source, Side::reference, Side::translation}) {
             for (auto& [author, text] : texts_) {
+                if (text.ids.size() != text.lines.size()) text.ids.clear();
                 if (text.side == side && !text.lines.empty()) texts.push_back(std::move(text));
             }
         }
@@ -142,10 +143,9 @@ private:
         return texts;
     }
 
-    std::string file_, set_;
+    std::string file_, set_, document_;
     std::string_view rest_;
     std::int64_t line_ = 1, segments_ = 0;
-    std::size_t document_ = 0;  // the hash of its id
     Side side_ = Side::source;
     std::map<std::string, Text> texts_;  // by set and author
     Text* current_ = nullptr;

@@ -19,6 +19,7 @@ public:
     void open(const Element& element) override {
         if (element.name == "doc") {
             in_test_suite_ = !element["testsuite"].empty();
+            document_ = element["id"].substr(0, 200);
             rows_by_id_.clear();
         }
         if (element.name == "src") author_ = {Side::source, ""};
@@ -36,7 +37,8 @@ public:
     void segment(std::string sentence, std::int64_t line) override {
         if (!author_) return;  // such as <supplemental>
         const auto [row, is_new] = rows_by_id_.emplace(id_, rows_.size());
-        if (is_new) rows_.push_back({.line = line, .in_test_suite = in_test_suite_});
+        if (is_new)
+            rows_.push_back({.id = document_ + ' ' + id_, .line = line, .in_test_suite = in_test_suite_});
         check_size(file_, rows_.size() * sentences_.size(), 0);
         if (author_->first == Side::reference && !sentence.empty()) rows_[row->second].has_reference = true;
         if (!sentences_[*author_].emplace(row->second, std::move(sentence)).second) {
@@ -61,6 +63,7 @@ public:
             texts.push_back({.name = file_, .side = author.first});
             for (std::size_t i = 0; i < rows_.size(); ++i) {
                 if (scored > 0 && !is_scored(rows_[i])) continue;
+                texts.back().ids.push_back(rows_[i].id);
                 const auto found = sentences.find(i);
                 texts.back().add(found == sentences.end() ? std::string_view() : found->second,
                                  rows_[i].line);
@@ -76,11 +79,12 @@ public:
 private:
     using Author = std::pair<Side, std::string>;
     struct Row {
+        std::string id{};
         std::int64_t line{};
         bool in_test_suite{}, has_reference{};
     };
 
-    std::string file_, id_;
+    std::string file_, document_, id_;
     std::optional<Author> author_;  // of the open <src>, <ref> or <hyp>
     bool in_test_suite_ = false;
     std::map<std::string, std::string> languages_;  // of "src" and "ref"
