@@ -49,6 +49,8 @@ struct Corpus {
 
 // `names` is two parallel files, one file that holds both sides, or builtin:train, builtin:valid or
 // builtin:test. A corpus without a single pair is an error.
-Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& options = {});
+// Corpora read with the same `direction`, at first empty, have the source and target languages of the first.
+Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& options = {},
+                   std::vector<std::string>* direction = nullptr);
 
 }  // namespace heed

@@ -38,25 +38,29 @@ std::string tidy(std::string_view text, const ReadOptions& options) {
     return options.compose_accents ? compose_accents(trim(line)) : std::string(trim(line));
 }
 
-Corpus read_builtin(const std::string& name) {
-    Corpus corpus{.name = name};
+using detail::FileForm;
+using detail::Names;
+using detail::Text;
+
+// This and the next three functions return the names of the source and the target, where those are known.
+Names read_builtin(const std::string& name, Corpus& corpus) {
+    corpus.name = name;
     for (AlignedPair& pair : builtin_corpus(name.substr(builtin_prefix.size()))) {
         corpus.pairs.push_back({std::move(pair.source), std::move(pair.target)});
         corpus.lines.push_back(std::ssize(corpus.pairs));
         corpus.alignments.push_back(std::move(pair.links));
     }
-    return corpus;
+    return {"en", "fr"};
 }
 
-using detail::FileForm;
-using detail::Text;
-
 // Lines pair up by number before anything is dropped.
-void pair_up(Text sources, Text targets, const ReadOptions& options, Corpus& corpus) {
+Names pair_up(Text sources, Text targets, const ReadOptions& options, Corpus& corpus) {
     if (options.revision > 0) targets.follow(sources.ids);
     std::string_view source_text = sources.contents, target_text = targets.contents;
     const bool plain = sources.is_plain() && targets.is_plain();
     detail::Consumed sources_read(source_text), targets_read(target_text);
+    Names languages = sources.language.empty() ? detail::differences(sources.name, targets.name)
+                                               : Names{sources.language, targets.language};
     bool at_top = plain && options.header != Header::absent;
     for (std::int64_t i = 0; i < std::min(sources.count, targets.count); ++i) {
         sources_read.up_to(source_text);
@@ -64,12 +68,13 @@ void pair_up(Text sources, Text targets, const ReadOptions& options, Corpus& cor
         const std::string_view source = trim(detail::take_line(source_text));
         const std::string_view target = trim(detail::take_line(target_text));
         if ((!source.empty() || !target.empty()) && std::exchange(at_top, false)) {
-            const detail::Names names{std::string(source), std::string(target)};
+            const Names names{std::string(source), std::string(target)};
             const std::string_view next = source_text.substr(0, source_text.find('\n'));
             const bool above_sentence = next.find_first_of(".!?") != std::string_view::npos;
             if (options.header == Header::present || detail::is_header(names) ||
                 (above_sentence && detail::may_name_languages(names))) {
                 corpus.notes.push_back(detail::header_note(i + 1, names, {options}));
+                languages = names;
                 continue;
             }
         }
@@ -79,36 +84,33 @@ void pair_up(Text sources, Text targets, const ReadOptions& options, Corpus& cor
         throw Error("{} has {} {} but {} has {}; parallel files must match line for line", sources.name,
                     sources.count, plain ? "lines" : "sentences", targets.name, targets.count);
     }
+    return languages;
 }
 
 // One file gives a table, or the two sides that its markup or its archive holds.
-void read_one(const std::string& path, const ReadOptions& options, Corpus& corpus) {
+Names read_one(const std::string& path, const ReadOptions& options, Corpus& corpus) {
     std::vector<detail::Input> inputs = detail::open_files(path, options, corpus.notes);
     corpus.name = inputs.size() == 1 ? inputs[0].name() : path;
     const bool told = options.format != TableFormat::automatic && options.format != TableFormat::jsonl;
     const FileForm form = told ? FileForm::plain : detail::form_of(inputs[0]);
-    if (inputs.size() == 1 && form == FileForm::json_array) {
-        detail::read_json_array(detail::read_whole(std::move(inputs[0])), options, corpus);
-    } else if (inputs.size() == 1 && form == FileForm::plain) {
+    if (inputs.size() == 1 && form == FileForm::json_array)
+        return detail::read_json_array(detail::read_whole(std::move(inputs[0])), options, corpus);
+    if (inputs.size() == 1 && form == FileForm::plain) {
         const std::string text = detail::read_plain(std::move(inputs[0])).contents;
-        if (trim(text).empty()) return;
-        if (options.format == TableFormat::jsonl || (!told && detail::is_json(text, corpus.name))) {
-            detail::read_json_lines(text, options, corpus);
-        } else {
-            detail::read_delimited(text, {options}, corpus);
-        }
-    } else {
-        std::vector<Text> texts = detail::read_texts(std::move(inputs), options, corpus.notes);
-        if (texts.size() < 2 || texts[0].side != Side::source) {
-            throw Error("{}: it holds only one side of a corpus; name the other side's file too",
-                        corpus.name);
-        }
-        pair_up(std::move(texts[0]), std::move(texts[1]), options, corpus);
+        if (trim(text).empty()) return {};
+        const bool json =
+            options.format == TableFormat::jsonl || (!told && detail::is_json(text, corpus.name));
+        return json ? detail::read_json_lines(text, options, corpus)
+                    : detail::read_delimited(text, {options}, corpus);
     }
+    std::vector<Text> texts = detail::read_texts(std::move(inputs), options, corpus.notes);
+    if (texts.size() < 2 || texts[0].side != Side::source)
+        throw Error("{}: it holds only one side of a corpus; name the other side's file too", corpus.name);
+    return pair_up(std::move(texts[0]), std::move(texts[1]), options, corpus);
 }
 
-Corpus read_any(const std::vector<std::string>& names, const ReadOptions& options) try {
-    if (names[0].starts_with(builtin_prefix) && names.size() == 1) return read_builtin(names[0]);
+Names read_any(const std::vector<std::string>& names, const ReadOptions& options, Corpus& corpus) try {
+    if (names[0].starts_with(builtin_prefix) && names.size() == 1) return read_builtin(names[0], corpus);
     if (names == std::vector<std::string>{"-", "-"})
         throw Error("only one side can come from standard input");
     for (const std::string& path : names) {
@@ -116,19 +118,14 @@ Corpus read_any(const std::vector<std::string>& names, const ReadOptions& option
         if (std::filesystem::is_regular_file(path, missing))
             detail::check_size(path, 0, std::filesystem::file_size(path));
     }
-    Corpus corpus;
-    if (names.size() == 1) {
-        read_one(names[0], options, corpus);
-        return corpus;
-    }
+    if (names.size() == 1) return read_one(names[0], options, corpus);
     const auto read_side = [&](const std::string& path, Side side) {
         return detail::read_side(detail::open_files(path, {.revision = options.revision}, corpus.notes), side,
                                  options, corpus.notes);
     };
     Text sources = read_side(names[0], Side::source), targets = read_side(names[1], Side::reference);
     corpus.name = sources.name + " and " + targets.name;
-    pair_up(std::move(sources), std::move(targets), options, corpus);
-    return corpus;
+    return pair_up(std::move(sources), std::move(targets), options, corpus);
 } catch (const std::bad_alloc&) {
     throw Error("{}: the corpus does not fit in memory; take a part of it with `head`",
                 fmt::join(names, " and "));
@@ -162,7 +159,7 @@ TableFormat parse_table_format(std::string_view name) {
     throw Error("--format: \"{}\" is not one of auto, tsv, quoted-tsv, csv, semicolon-csv and jsonl", name);
 }
 
-Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& options) {
+Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& options, Names* direction) {
     if (names.empty() || names.size() > 2) {
         throw Error(
             "a corpus is two parallel files, one table, TMX file or archive, or "
@@ -173,10 +170,19 @@ Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& opt
         throw Error("--columns takes two columns, source then target, such as en,fr or 2,1; got {}",
                     options.columns.size());
     }
-    Corpus corpus = read_any(names, options);
-    if (!options.columns.empty() && (names.size() == 2 || names[0].starts_with(builtin_prefix))) {
-        corpus.notes.emplace_back("--columns was ignored, since it applies only to a table");
+    if (names.size() == 2 || names[0].starts_with(builtin_prefix))
+        detail::refuse_swap_by_number(options, names[0]);
+    Corpus corpus;
+    Names languages = read_any(names, options, corpus);
+    const Names& wanted = direction != nullptr && !direction->empty() ? *direction : options.columns;
+    if (options.revision > 0 && detail::is_reversed(wanted, languages, corpus.name)) {
+        for (SentencePair& pair : corpus.pairs) std::swap(pair.source, pair.target);
+        std::swap(corpus.dropped.empty_source, corpus.dropped.empty_target);
+        std::swap(languages[0], languages[1]);
+        corpus.alignments.clear();
+        corpus.notes.push_back("the sides were swapped, so the source is " + detail::excerpt(languages[0]));
     }
+    if (direction != nullptr && direction->empty()) *direction = languages;
     if (corpus.pairs.empty()) {
         const std::int64_t halves = corpus.dropped.empty_source + corpus.dropped.empty_target;
         throw Error("{}: the corpus is empty: {}", corpus.name,

@@ -38,10 +38,10 @@ void check_row(const Row& row, const Layout& layout, Dialect dialect, const Tabl
 
 }  // namespace
 
-void read_delimited(std::string_view text, const TableOptions& options, Corpus& corpus) {
+Names read_delimited(std::string_view text, const TableOptions& options, Corpus& corpus) {
     const Dialect dialect = choose_dialect(text, options, corpus);
     std::vector<Row> sample = sample_rows(text, dialect);
-    if (sample.empty()) return;
+    if (sample.empty()) return {};
     const Layout layout = find_layout(std::move(sample), options, corpus);
 
     std::int64_t repeated_headers = 0;
@@ -62,6 +62,10 @@ void read_delimited(std::string_view text, const TableOptions& options, Corpus& 
     if (repeated_headers > 0) {
         corpus.notes.push_back(fmt::format("rows that repeat the header were skipped: {}", repeated_headers));
     }
+    const auto [source, target] = layout.columns;
+    return std::max(source, target) < layout.header.size()
+               ? Names{layout.header[source], layout.header[target]}
+               : Names{};
 }
 
 }  // namespace heed::detail

@@ -160,7 +160,7 @@ std::size_t item_length(std::string_view text) {
 
 }  // namespace
 
-void read_json_lines(std::string_view text, const ReadOptions& options, Corpus& corpus) {
+Names read_json_lines(std::string_view text, const ReadOptions& options, Corpus& corpus) {
     Names keys;
     Consumed consumed(text);
     for (std::int64_t number = 1; !text.empty(); ++number) {
@@ -172,6 +172,7 @@ void read_json_lines(std::string_view text, const ReadOptions& options, Corpus& 
             read_object(line, number, fmt::format("{}, line {}", corpus.name, number), keys, options, corpus);
         }
     }
+    return keys;
 }
 
 bool is_wrapped_array(std::string head) {
@@ -181,7 +182,7 @@ bool is_wrapped_array(std::string head) {
 }
 
 // Parsed an item at a time, so that each has a line number and the array is never a tree in memory.
-void read_json_array(std::string_view text, const ReadOptions& options, Corpus& corpus) {
+Names read_json_array(std::string_view text, const ReadOptions& options, Corpus& corpus) {
     std::int64_t line = 1;
     const auto pass = [&](std::size_t bytes) {  // and the white space after them
         const std::size_t end = std::min(text.find_first_not_of(" \t\r\n", bytes), text.size());
@@ -204,6 +205,7 @@ void read_json_array(std::string_view text, const ReadOptions& options, Corpus& 
     pass(1);
     if (wrapped && text.starts_with('}')) pass(1);
     if (!text.empty()) throw Error("{}, line {}: more follows the end of the array", corpus.name, line);
+    return keys;
 }
 
 }  // namespace heed::detail

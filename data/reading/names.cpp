@@ -149,6 +149,35 @@ std::optional<Columns> columns_by_meaning(const Names& names) {
     return reversed ? Columns{known[1], known[0]} : Columns{known[0], known[1]};
 }
 
+Names differences(const std::string& a, const std::string& b) {
+    const std::size_t same_start = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+    const std::size_t same_end = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+    const auto middle = [&](const std::string& name) {
+        const std::size_t begin = name.substr(0, same_start).find_last_of("./_-") + 1;
+        const std::size_t end = name.find_first_of("./", std::max(begin, name.size() - same_end));
+        return name.substr(begin, end - begin);
+    };
+    return {middle(a), middle(b)};
+}
+
+bool is_reversed(const Names& wanted, const Names& found, const std::string& place) {
+    if (wanted.size() != 2 || found.size() != 2) return false;
+    const auto language = [](const std::string& name) {
+        return std::max(meaning_of(name).language,
+                        meaning_of(name.substr(0, name.find_first_of("-_"))).language);
+    };
+    const std::array all{language(wanted[0]), language(wanted[1]), language(found[0]), language(found[1])};
+    if (all[0] == all[1] || std::ranges::count(all, no_language) > 0) {
+        const auto same = [&](const std::string& a, const std::string& b) {
+            return find_name({a}, b) || find_name({b}, a);
+        };
+        return same(wanted[0], found[1]) && same(wanted[1], found[0]) && !same(wanted[0], found[0]);
+    }
+    if (std::minmax(all[0], all[1]) == std::minmax(all[2], all[3])) return all[0] != all[2];
+    throw Error("{}: it gives the languages {}, but {} are wanted", place, list_columns(found),
+                list_columns(wanted));
+}
+
 std::optional<std::size_t> column_number(std::string_view wanted) {
     wanted = trim(wanted);
     std::size_t number = 0;

@@ -34,6 +34,13 @@ bool is_header(const Names& row);
 // The columns that the names point to, unless that is unclear.
 std::optional<Columns> columns_by_meaning(const Names& names);
 
+// The words in which two names differ: "train.en.txt" and "train.fr.txt" give "en" and "fr".
+Names differences(const std::string& a, const std::string& b);
+
+// Whether `found` names the source and target that `wanted` does, but the other way round. Throws if the two
+// name different languages.
+bool is_reversed(const Names& wanted, const Names& found, const std::string& place);
+
 // One value of --columns as a position from 0, if it is a number.
 std::optional<std::size_t> column_number(std::string_view wanted);
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "data/corpus.hpp"
+#include "data/reading/names.hpp"
 
 namespace heed::detail {
 
@@ -17,13 +18,14 @@ struct TableOptions : ReadOptions {
     std::string advice(const std::string& text) const { return has_flags ? text : ""; }
 };
 
+// Each returns the names of the source and the target, if it found any.
 // For these two, every line of `text` ends in "\n".
-void read_delimited(std::string_view text, const TableOptions& options, Corpus& corpus);
-void read_json_lines(std::string_view text, const ReadOptions& options, Corpus& corpus);
+Names read_delimited(std::string_view text, const TableOptions& options, Corpus& corpus);
+Names read_json_lines(std::string_view text, const ReadOptions& options, Corpus& corpus);
 
 // Whether a file starts as {"data": [{...}]} does: an object whose only value is an array of objects.
 bool is_wrapped_array(std::string head);
-void read_json_array(std::string_view text, const ReadOptions& options, Corpus& corpus);
+Names read_json_array(std::string_view text, const ReadOptions& options, Corpus& corpus);
 
 // A table, or lines as people type them: "dog = chien". Lines that begin with "# " are comments.
 Corpus read_word_list(const std::string& path);

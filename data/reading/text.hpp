@@ -16,6 +16,7 @@ inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 struct Text {
     std::string name{};
     Side side{Side::source};            // matters only where one file gives several texts
+    std::string language{};             // if the markup names it
     std::string contents{};             // with "\n" after every line
     std::int64_t count{};               // of those lines
     std::vector<std::int64_t> lines{};  // where each stood in a marked-up file; none for plain text

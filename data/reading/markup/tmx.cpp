@@ -76,8 +76,8 @@ public:
         const auto [source, target] = choose(present);
         notes.push_back(sides_note(excerpt(present[source]), excerpt(present[target])));
 
-        std::vector<Text> texts{{.name = file_, .side = Side::source},
-                                {.name = file_, .side = Side::reference}};
+        std::vector<Text> texts{{.name = file_, .side = Side::source, .language = present[source]},
+                                {.name = file_, .side = Side::reference, .language = present[target]}};
         const auto add = [&](const Unit& unit, std::size_t language, Text& text) {
             const auto found =
                 std::find_if(unit.variants.begin(), unit.variants.end(),

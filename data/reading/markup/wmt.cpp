@@ -60,7 +60,8 @@ public:
 
         std::vector<Text> texts;
         for (const auto& [author, sentences] : sentences_) {
-            texts.push_back({.name = file_, .side = author.first});
+            const std::string& language = languages_[author.first == Side::source ? "src" : "ref"];
+            texts.push_back({.name = file_, .side = author.first, .language = language});
             for (std::size_t i = 0; i < rows_.size(); ++i) {
                 if (scored > 0 && !is_scored(rows_[i])) continue;
                 texts.back().ids.push_back(rows_[i].id);

@@ -21,10 +21,9 @@ namespace {
 
 // The root element tells the format.
 std::unique_ptr<XmlFormat> format_for(std::string_view root, const std::string& file,
-                                      const ReadOptions& options, std::vector<std::string>& notes) {
+                                      const ReadOptions& options) {
     if (root == "tmx") return tmx_format(file, options);
-    if (root == "dataset" && !options.columns.empty())
-        notes.emplace_back("--columns was ignored, since a test set names its source");
+    if (root == "dataset") refuse_swap_by_number(options, file);
     if (root == "dataset") return wmt_format(file);
     if (root == "xliff") {
         throw Error(
@@ -139,7 +138,7 @@ private:
     void open(const Element& element) {
         if (++depth_ > max_xml_depth)
             fail(fmt::format("nested deeper than the limit of {} levels", max_xml_depth));
-        if (!format_) format_ = format_for(element.name, input_.name(), options_, notes_);
+        if (!format_) format_ = format_for(element.name, input_.name(), options_);
         if (segment_depth_ == 0) {
             format_->open(element);
             if (element.name == "seg") segment_depth_ = depth_;

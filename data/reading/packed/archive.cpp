@@ -54,18 +54,6 @@ Names files_in(const std::string& path, int revision) {
     return files;
 }
 
-// The words in which two names differ: "train.en.txt" and "train.fr.txt" give "en" and "fr".
-Names differences(const std::string& a, const std::string& b) {
-    const std::size_t same_start = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
-    const std::size_t same_end = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
-    const auto middle = [&](const std::string& name) {
-        const std::size_t begin = name.substr(0, same_start).find_last_of("./_-") + 1;
-        const std::size_t end = name.find_first_of("./", std::max(begin, name.size() - same_end));
-        return name.substr(begin, end - begin);
-    };
-    return {middle(a), middle(b)};
-}
-
 // Nothing if the two files are not the sides of one corpus, as train.tsv and test.tsv are not.
 std::optional<Columns> sides_among(const Names& files, const Names& wanted, const std::string& path) {
     const Names sides = differences(without_compression(files[0]), without_compression(files[1]));
