@@ -87,10 +87,15 @@ Names pair_up(Text sources, Text targets, const ReadOptions& options, Corpus& co
     return languages;
 }
 
-// One file gives a table, or the two sides that its markup or its archive holds.
-Names read_one(const std::string& path, const ReadOptions& options, Corpus& corpus) {
-    std::vector<detail::Input> inputs = detail::open_files(path, options, corpus.notes);
-    corpus.name = inputs.size() == 1 ? inputs[0].name() : path;
+// The files give a table, or two sides: from markup, from an archive, or one from each file.
+Names read_files(const Names& paths, const detail::TableOptions& options, Corpus& corpus) {
+    std::vector<detail::Input> inputs;
+    for (const std::string& path : paths) {
+        std::vector<detail::Input> files = detail::open_files(path, options, corpus.notes);
+        if (files.size() + paths.size() > 3) throw Error("{} is a whole corpus; give it alone", path);
+        corpus.name += (inputs.empty() ? "" : " and ") + (files.size() == 1 ? files[0].name() : path);
+        for (detail::Input& file : files) inputs.push_back(std::move(file));
+    }
     const bool told = options.format != TableFormat::automatic && options.format != TableFormat::jsonl;
     const FileForm form = told ? FileForm::plain : detail::form_of(inputs[0]);
     if (inputs.size() == 1 && form == FileForm::json_array)
@@ -101,7 +106,7 @@ Names read_one(const std::string& path, const ReadOptions& options, Corpus& corp
         const bool json =
             options.format == TableFormat::jsonl || (!told && detail::is_json(text, corpus.name));
         return json ? detail::read_json_lines(text, options, corpus)
-                    : detail::read_delimited(text, {options}, corpus);
+                    : detail::read_delimited(text, options, corpus);
     }
     std::vector<Text> texts = detail::read_texts(std::move(inputs), options, corpus.notes);
     if (texts.size() < 2 || texts[0].side != Side::source)
@@ -109,7 +114,7 @@ Names read_one(const std::string& path, const ReadOptions& options, Corpus& corp
     return pair_up(std::move(texts[0]), std::move(texts[1]), options, corpus);
 }
 
-Names read_any(const std::vector<std::string>& names, const ReadOptions& options, Corpus& corpus) try {
+Names read_any(const Names& names, const detail::TableOptions& options, Corpus& corpus) try {
     if (names[0].starts_with(builtin_prefix) && names.size() == 1) return read_builtin(names[0], corpus);
     if (names == std::vector<std::string>{"-", "-"})
         throw Error("only one side can come from standard input");
@@ -118,14 +123,7 @@ Names read_any(const std::vector<std::string>& names, const ReadOptions& options
         if (std::filesystem::is_regular_file(path, missing))
             detail::check_size(path, 0, std::filesystem::file_size(path));
     }
-    if (names.size() == 1) return read_one(names[0], options, corpus);
-    const auto read_side = [&](const std::string& path, Side side) {
-        return detail::read_side(detail::open_files(path, {.revision = options.revision}, corpus.notes), side,
-                                 options, corpus.notes);
-    };
-    Text sources = read_side(names[0], Side::source), targets = read_side(names[1], Side::reference);
-    corpus.name = sources.name + " and " + targets.name;
-    return pair_up(std::move(sources), std::move(targets), options, corpus);
+    return read_files(names, options, corpus);
 } catch (const std::bad_alloc&) {
     throw Error("{}: the corpus does not fit in memory; take a part of it with `head`",
                 fmt::join(names, " and "));
@@ -160,6 +158,10 @@ TableFormat parse_table_format(std::string_view name) {
 }
 
 Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& options, Names* direction) {
+    return detail::read_pairs(names, {options}, direction);
+}
+
+Corpus detail::read_pairs(const Names& names, const TableOptions& options, Names* direction) {
     if (names.empty() || names.size() > 2) {
         throw Error(
             "a corpus is two parallel files, one table, TMX file or archive, or "
@@ -170,8 +172,10 @@ Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& opt
         throw Error("--columns takes two columns, source then target, such as en,fr or 2,1; got {}",
                     options.columns.size());
     }
-    if (names.size() == 2 || names[0].starts_with(builtin_prefix))
-        detail::refuse_swap_by_number(options, names[0]);
+    // These sides have no numbers, so 2,1 may be meant for them or for another corpus of the same command.
+    const bool unnumbered = names.size() == 2 || names[0].starts_with(builtin_prefix);
+    if (options.revision > 0 && unnumbered && options.columns == Names{"2", "1"})
+        throw Error("--columns 2,1 does not apply to {}; name the languages, as in fr,en", names[0]);
     Corpus corpus;
     Names languages = read_any(names, options, corpus);
     const Names& wanted = direction != nullptr && !direction->empty() ? *direction : options.columns;

@@ -50,6 +50,12 @@ Names read_delimited(std::string_view text, const TableOptions& options, Corpus&
     while (std::optional<Row> row = reader.next()) {
         consumed.up_to(reader.rest());
         if (row->line <= layout.last_skipped_line) continue;
+        // After the label, separators can only be part of a sentence that ends the row.
+        if (options.labelled && layout.columns.source + 1 == layout.width && row->filled() > layout.width) {
+            for (std::size_t i = layout.width; i < row->filled(); ++i)
+                row->cells[layout.width - 1].text += fmt::format("{} {}", dialect.separator, row->text(i));
+            row->cells.resize(layout.width);
+        }
         check_row(*row, layout, dialect, options, corpus.name);
         if (!layout.header.empty() && row->cells[0].text == layout.header[0] &&
             row->texts() == layout.header) {

@@ -38,8 +38,10 @@ Dialect likeliest_dialect(std::string_view text, const TableOptions& options, co
     if (bars > 0.5 && bars == best) return one_bar;
     if (best <= 0.5 && (extension != ".csv" || !contains_any(text, best > 0 ? ",;" : ","))) {
         throw Error("{}: found no two columns separated by tabs, commas or semicolons{}", name,
-                    options.advice(". If it holds one language, name the other language's file too; "
-                                   "if it is a table, give its --format"));
+                    options.labelled
+                        ? R"(. If a label and a space start each line, convert it with `perl -pe 's/ /\t/'`)"
+                        : options.advice(". If it holds one language, name the other language's file too; "
+                                         "if it is a table, give its --format"));
     }
     if (commas != semicolons || best == 0) return commas >= semicolons ? csv : semicolon_csv;
     throw Error("{}: either commas or semicolons could separate the columns{}", name,
@@ -87,11 +89,14 @@ bool has_spreadsheet_quotes(std::string_view text, const TableOptions& options, 
 }  // namespace
 
 void refuse_table(std::string_view text, const std::string& name) {
+    if (text.find('\0') != text.npos) return;  // The line reader says why this is not text.
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
     const bool named = is_among(" .csv .tsv ", extension_of(name));
     const auto is_table_in = [&](Dialect dialect) {
         const std::vector<Row> rows = sample_rows(text, dialect);
-        const auto has_cells = [](const Row& row) { return row.filled() > 1 && !row.text(0).empty(); };
+        const auto has_cells = [](const Row& row) {
+            return std::ranges::count(row.cells, "", &Cell::text) + 1 < std::ssize(row.cells);
+        };
         if (2 * std::ranges::count_if(rows, has_cells) <= std::ssize(rows)) return false;
         // Sentences hold commas too, and one line may hold a tab, so those need a name or a header.
         return named || is_header(rows[0].texts()) || (!dialect.quoted && rows.size() > 1);

@@ -91,8 +91,14 @@ std::vector<Text> read_texts(std::vector<Input> files, const ReadOptions& option
                              std::vector<std::string>& notes) {
     if (files.size() == 2) {
         std::vector<Text> both;
-        for (const Side side : {Side::source, Side::reference})
-            both.push_back(read_side({std::move(files[both.size()])}, side, options, notes));
+        for (const Side side : {Side::source, Side::reference}) {
+            auto texts = read_texts({std::move(files[both.size()])}, {.revision = options.revision}, notes);
+            const bool has_source = texts.size() > 1 && texts[0].side == Side::source;
+            if (options.revision > 0 && has_source && texts[1].side == Side::reference)
+                throw Error("{} is a whole corpus, not one side of one; give it alone", texts[0].name);
+            both.push_back(std::move(texts_of_side(std::move(texts), side)[0]));
+            both.back().side = side;
+        }
         return both;
     }
     const FileForm form = form_of(files[0]);
@@ -103,18 +109,6 @@ std::vector<Text> read_texts(std::vector<Input> files, const ReadOptions& option
     if (form == FileForm::talks) one[0] = without_talk_tags(one[0], notes);
     if (options.revision > 0) refuse_table(one[0].contents, one[0].name);
     return one;
-}
-
-Text read_side(std::vector<Input> files, Side side, const ReadOptions& options,
-               std::vector<std::string>& notes) {
-    std::vector<Text> texts = read_texts(std::move(files), {.revision = options.revision}, notes);
-    if (options.revision > 0 && texts.size() > 1 && texts[0].side == Side::source &&
-        texts[1].side == Side::reference)
-        throw Error("{} is a whole corpus, not one side of one; give it without a second file",
-                    texts[0].name);
-    Text text = std::move(texts_of_side(std::move(texts), side)[0]);
-    text.side = side;
-    return text;
 }
 
 std::vector<Text> texts_of_side(std::vector<Text> texts, Side side) {

@@ -25,10 +25,6 @@ std::vector<Input> open_files(const std::string& path, const ReadOptions& option
 std::vector<Text> read_texts(std::vector<Input> files, const ReadOptions& options,
                              std::vector<std::string>& notes);
 
-// One of two parallel files.
-Text read_side(std::vector<Input> files, Side side, const ReadOptions& options,
-               std::vector<std::string>& notes);
-
 // Those of one side. A lone text serves as any side.
 std::vector<Text> texts_of_side(std::vector<Text> texts, Side side);
 

@@ -7,6 +7,7 @@
 
 #include "autograd/error.hpp"
 #include "autograd/random.hpp"
+#include "data/reading/readers.hpp"
 #include "data/tokenizer.hpp"
 #include "data/unicode.hpp"
 
@@ -55,7 +56,8 @@ void drop_header(Corpus& corpus) {
 }  // namespace
 
 Corpus read_labelled(const std::string& name, const ReadOptions& options) {
-    Corpus corpus = read_corpus({name}, options);
+    Corpus corpus =
+        detail::read_pairs({name}, {options, /*has_flags=*/true, /*labelled=*/options.revision > 0});
     corpus.alignments.clear();
     if (name.starts_with("builtin:")) label_by_word_order(corpus.pairs);
 
@@ -70,12 +72,12 @@ Corpus read_labelled(const std::string& name, const ReadOptions& options) {
     if (options.header == Header::automatic) drop_header(corpus);
 
     const std::int64_t labels = values(&SentencePair::target);
-    if (labels < 2 || labels > max_labels || labels == std::ssize(corpus.pairs)) {
+    const std::int64_t rows = std::ssize(corpus.pairs);
+    if (labels < 2 || labels > std::clamp<std::int64_t>(rows / 2, 20, max_labels) || labels == rows) {
         throw Error(
-            "{}: rows with a label: {}; different labels: {}. There must be from 2 to {}, and some must "
-            "recur; "
-            "--columns names the sentence's column and the label's",
-            corpus.name, corpus.pairs.size(), labels, max_labels);
+            "{}: rows with a label: {}; different labels: {}. There must be from 2 to {}, and they must "
+            "recur; --columns names the sentence's column and the label's",
+            corpus.name, rows, labels, max_labels);
     }
     // So that a stray one, such as "n/a", is seen.
     const TokenCounts counts = count_values(corpus.pairs, &SentencePair::target);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <span>
 
 #include "autograd/error.hpp"
@@ -62,6 +63,30 @@ std::vector<std::size_t> sentence_columns(Rows rows, std::size_t width) {
     return columns;
 }
 
+bool is_mostly_empty(Rows rows, std::size_t column) {
+    const auto is_empty = [&](const Row& row) { return row.text(column).empty(); };
+    return 2 * std::ranges::count_if(rows, is_empty) > std::ssize(rows);
+}
+
+// The label's column has few different values, and the sentence's has the most text.
+std::optional<Columns> sentence_and_label(Rows rows, const Names& names) {
+    std::vector<std::size_t> bytes(names.size()), few;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        std::set<std::string> values;
+        for (const Row& row : rows)
+            bytes[i] += values.insert(to_lower(row.text(i))).second ? row.text(i).size() : 0;
+        if (kind_of(rows, i) == Kind::credit || is_mostly_empty(rows, i)) bytes[i] = 0;
+        if (bytes[i] > 0 && values.size() <= rows.size() / 2 + 1) few.push_back(i);
+    }
+    const std::size_t sentence = std::ranges::max_element(bytes) - bytes.begin();
+    std::erase(few, sentence);
+    const auto is_other = [&](std::size_t i) {
+        return !is_among(" label class target ", to_lower(names[i]));
+    };
+    if (few.size() > 1) std::erase_if(few, is_other);
+    return few.size() == 1 ? std::optional(Columns{sentence, few[0]}) : std::nullopt;
+}
+
 // Unknown names give a header away by what they stand above: row numbers, or sentences.
 bool stands_out(const Row& row, Rows below) {
     const auto is_numbered = [](const Row& any) { return kind_of(any.text(0)) == Kind::identifier; };
@@ -96,10 +121,20 @@ std::optional<std::size_t> find_header(Rows rows, std::size_t top, const TableOp
 Columns choose_columns(Rows rows, const Layout& layout, const Names& names, const TableOptions& options,
                        const std::string& file) {
     if (!options.columns.empty()) return requested_columns(options.columns, names, file);
-    const auto named = columns_by_meaning(layout.header);
+    const auto named = options.labelled ? sentence_and_label(rows, names) : columns_by_meaning(layout.header);
+    if (options.labelled && (named || layout.width == 2)) return named.value_or(Columns{});
+    if (options.labelled)
+        throw Error("{}: name the sentence and the label with --columns, among {}", file,
+                    list_columns(names));
     const auto holds_codes = [&](std::size_t i) { return kind_of(rows, i) == Kind::language_code; };
     if (named && !holds_codes(named->source) && !holds_codes(named->target)) return *named;
     const std::vector<std::size_t> found = sentence_columns(rows, layout.width);
+    if (options.revision > 0 && found.size() == 2) {
+        const auto [least, most] = std::minmax({kind_of(rows, found[0]), kind_of(rows, found[1])});
+        if (least == Kind::identifier && (most == Kind::sentence || to_lower(names[0]) == "id"))
+            throw Error("{}: there is only one column of sentences, beside ids{}", file,
+                        options.advice("; --columns pairs them all the same"));
+    }
     if (found.size() == 2 && !is_bookkeeping(rows, found[0]) && !is_bookkeeping(rows, found[1])) {
         return {found[0], found[1]};
     }
@@ -146,6 +181,10 @@ Layout find_layout(std::vector<Row> rows, const TableOptions& options, Corpus& c
         rows.erase(rows.begin());
     }
     layout.usual_cells = usual_width(rows);
+    // A spreadsheet adds empty columns, and text in them has spilt over from a sentence.
+    const std::size_t least = std::max<std::size_t>(names.size(), 2);
+    const bool trims = options.revision > 0 && (header || options.columns.empty());
+    while (trims && layout.width > least && is_mostly_empty(rows, layout.width - 1)) --layout.width;
     names.resize(layout.width);
     layout.columns = choose_columns(rows, layout, names, options, corpus.name);
 

@@ -42,11 +42,6 @@ std::string sides_note(std::string_view source, std::string_view target) {
     return fmt::format("the source is {} and the target {}; --columns chooses otherwise", source, target);
 }
 
-void refuse_swap_by_number(const ReadOptions& options, const std::string& file) {
-    if (options.revision == 0 || options.columns != Names{"2", "1"}) return;
-    throw Error("{}: --columns 2,1 cannot swap its sides; name the languages, as in --columns fr,en", file);
-}
-
 void refuse_workbook(const std::string& file) {
     throw Error("{} is a workbook or an office document, not text; save it as CSV in UTF-8", file);
 }

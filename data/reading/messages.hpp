@@ -19,8 +19,6 @@ std::string header_note(std::int64_t line, const std::vector<std::string>& names
                         const TableOptions& options);
 std::string sides_note(std::string_view source, std::string_view target);
 
-// The sides of parallel files and test sets have no numbers, so "2,1" may be meant for another corpus.
-void refuse_swap_by_number(const ReadOptions& options, const std::string& file);
 [[noreturn]] void refuse_workbook(const std::string& file);
 
 }  // namespace heed::detail

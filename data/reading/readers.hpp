@@ -15,6 +15,7 @@ inline constexpr std::size_t max_json_key_bytes = 1000;  // with the keys of the
 
 struct TableOptions : ReadOptions {
     bool has_flags{true};  // --format and --columns apply to a corpus, but not to a word list
+    bool labelled{false};  // the target is a label
     std::string advice(const std::string& text) const { return has_flags ? text : ""; }
 };
 
@@ -26,6 +27,9 @@ Names read_json_lines(std::string_view text, const ReadOptions& options, Corpus&
 // Whether a file starts as {"data": [{...}]} does: an object whose only value is an array of objects.
 bool is_wrapped_array(std::string head);
 Names read_json_array(std::string_view text, const ReadOptions& options, Corpus& corpus);
+
+// As heed::read_corpus does.
+Corpus read_pairs(const Names& names, const TableOptions& options, Names* direction = nullptr);
 
 // A table, or lines as people type them: "dog = chien". Lines that begin with "# " are comments.
 Corpus read_word_list(const std::string& path);

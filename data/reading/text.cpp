@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "data/corpus.hpp"
 #include "data/lines.hpp"
-#include "data/reading/messages.hpp"
 #include "data/unicode.hpp"
 
 namespace heed::detail {
@@ -29,16 +29,11 @@ void Text::follow(std::vector<std::string>& order) {
     std::multimap<std::string, std::string_view> by_id;
     std::string_view rest = contents;
     for (const std::string& id : ids) by_id.emplace(id, take_line(rest));
+    if (std::multiset(ids.begin(), ids.end()) != std::multiset(order.begin(), order.end()))
+        throw Error("{}: its documents or segment ids differ from the other text's; is it the same test set?",
+                    name);
     std::string ordered;
-    for (const std::string& id : order) {
-        const auto found = by_id.lower_bound(id);
-        if (found == by_id.end() || found->first != id)
-            throw Error("{} lacks the segment {} of the other text; are they one test set?", name,
-                        excerpt(id));
-        ordered.append(by_id.extract(found).mapped()) += '\n';
-    }
-    if (!by_id.empty())
-        throw Error("{}: the other text lacks its segment {}", name, excerpt(by_id.begin()->first));
+    for (const std::string& id : order) ordered.append(by_id.extract(by_id.lower_bound(id)).mapped()) += '\n';
     contents = std::move(ordered);
 }
 

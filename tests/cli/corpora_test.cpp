@@ -76,6 +76,30 @@ TEST_CASE("translate and bleu read test sets in markup") {
                mentions("= 100.00") && mentions("ref_len = 6"));
 }
 
+TEST_CASE("translate and bleu refuse a table, and their advice works") {
+    const Scratch scratch;
+    const std::string table = scratch.write("x.tsv", turkish + turkish);
+    for (const Outcome& refused :
+         {run_heed({"bleu", table}, "a\nb\n"), run_heed({"translate", polyglot(), "--input", table}),
+          run_heed({"translate", polyglot()}, turkish + turkish)}) {
+        CHECK(refused.status == 1);
+        CHECK(refused.out.empty());
+        CHECK_THAT(refused.err, mentions("is a table"));
+    }
+    const Outcome scored =
+        run_shell(fmt::format("\"$HEED\" data {0} --print | cut -f2 > {1}; cut -f2 {0} | \"$HEED\" bleu {1}",
+                              table, scratch.path("x.tr")));
+    CHECK_THAT(scored.out, mentions("= 100.00"));
+}
+
+TEST_CASE("bleu pairs segments by document and id") {
+    const Scratch scratch;
+    const std::string a = "<doc docid=a><seg id=1>Le chat noir dort.</seg></doc>",
+                      b = "<doc docid=b><seg id=1>Nous allons au marché.</seg></doc>";
+    const std::string reference = scratch.write("ref.sgm", "<refset>" + b + a + "</refset>");
+    CHECK_THAT(run_heed({"bleu", reference}, "<tstset>" + a + b + "</tstset>").out, mentions("= 100.00"));
+}
+
 TEST_CASE("bleu suggests a tokeniser for Chinese") {
     const Scratch scratch;
     const std::string reference = scratch.write("zh", walk);

@@ -2,6 +2,7 @@
 #include "data/corpus.hpp"
 
 #include "data/lines.hpp"
+#include "data/sentences.hpp"
 #include "data/tokenizer.hpp"
 #include "tests/catch.hpp"
 #include "tests/packing.hpp"
@@ -182,11 +183,93 @@ TEST_CASE("text separated by three bars has no quoting") {
     CHECK(table("a.txt", "\"a\"|b|||\nc|d|||\n").pairs == Pairs{{"a", "b"}, {"c", "d"}});
 }
 
-TEST_CASE("two tables given as parallel files get a warning") {
-    CHECK_THAT(notes(parallel(tsv, tsv)), mentions("both files look like tables"));
-    CHECK_THAT(notes(parallel(jsonl, jsonl)), mentions("both files look like tables"));
-    CHECK_THROWS_WITH(parallel(tsv, tsv + tsv), mentions("both files look like tables"));
-    CHECK(parallel("Yes, I do.\nNo, never.\n", "Oui, bien.\nNon, jamais.\n").notes.empty());
+TEST_CASE("a table is refused where one side is needed") {
+    const Scratch scratch;
+    std::vector<std::string> decisions;
+    for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
+             {"a.txt", tsv},
+             {"a.txt", tsv + each_line("", tsv, "\tCC0")},
+             {"a.txt", replaced(tsv, "\t", " ||| ")},
+             {"a.tsv", "Yes.\tOui.\n"},
+             {"a.csv", csv},
+             {"a.csv", "Yes.;Oui.\nNo.;Non.\n"},
+             {"a.txt",
+              "\xEF\xBB\xBF"
+              "en,fr\n" +
+                  csv},
+             {"a.txt", jsonl},
+             {"a.txt", "[\n" + replaced(jsonl, "}\n{", "},\n{") + "]\n"}}) {
+        CAPTURE(name, text);
+        const std::string path = scratch.write(name, text);
+        CHECK_THROWS_WITH(read_corpus({path, path}), mentions(name + " is a table"));
+        CHECK_THROWS_WITH(read_sentences(path, Side::reference, decisions), mentions("cut -f1"));
+        CHECK_THROWS_WITH(SourceReader(path, true), mentions("is a table"));
+    }
+    CHECK_THROWS_WITH(parallel("a\nb\nc\n", tsv), mentions("a.fr is a table"));
+    CHECK(parallel(tsv, tsv, {.revision = 0}).pairs[2].source == "Summer L'été");
+}
+
+TEST_CASE("sentences may hold commas, and a few may hold a tab") {
+    CHECK(parallel("Yes, I do.\nNo, never.\n", "Oui, bien.\nNon, jamais.\n").pairs.size() == 2);
+    CHECK(parallel("a\tb\nc\n", "\tx\n\ty\t\n").pairs == Pairs{{"a b", "x"}, {"c", "y"}});
+    CHECK(parallel("a\tb\n", "x\n").pairs == Pairs{{"a b", "x"}});
+}
+
+TEST_CASE("later corpora are read in the direction of the first") {
+    const Scratch scratch;
+    const std::string en = scratch.write("a.en", "Yes.\n"), fr = scratch.write("a.fr", "Oui.\n");
+    const Pairs from_french{{"Oui.", "Yes."}};
+    std::vector<std::string> direction;
+    CHECK(read_corpus({fr, en}, {}, &direction).pairs == from_french);
+    for (const std::vector<std::string>& names : std::vector<std::vector<std::string>>{
+             {en, fr},
+             {fr, en},
+             {scratch.write("b.csv", "French,English\nOui.,Yes.\n")},
+             {scratch.write("b.jsonl", R"({"translation": {"en": "Yes.", "fr": "Oui."}})")},
+             {scratch.write("unnamed.tsv", "Oui.\tYes.\n")}}) {
+        CAPTURE(names);
+        CHECK(read_corpus(names, {}, &direction).pairs == from_french);
+    }
+    CHECK(read_corpus({"builtin:valid"}, {}, &direction).pairs[0].source ==
+          read_corpus({"builtin:valid"}).pairs[0].target);
+    CHECK(read_corpus({en, fr}, {.revision = 0}, &direction).pairs == Pairs{{"Yes.", "Oui."}});
+    CHECK_THROWS_WITH(read_corpus({scratch.write("c.csv", "en,de\nYes.,Ja.\n")}, {}, &direction),
+                      mentions("it gives the languages"));
+
+    direction.clear();
+    read_corpus({scratch.write("d.csv", "wol,bam\nWaaw.,Awo.\n")}, {}, &direction);
+    CHECK(read_corpus({scratch.write("e.csv", "bam,wol\nAwo.,Waaw.\n")}, {}, &direction).pairs ==
+          Pairs{{"Waaw.", "Awo."}});
+}
+
+TEST_CASE("--columns swaps parallel files by language, but not by number") {
+    CHECK(parallel("Yes.\n", "Oui.\n", {.columns = {"fr", "en"}}).pairs == Pairs{{"Oui.", "Yes."}});
+    CHECK_THROWS_WITH(parallel("Yes.\n", "Oui.\n", {.columns = {"2", "1"}}), mentions("name the languages"));
+    CHECK(parallel("Yes.\n", "Oui.\n", {.columns = {"2", "1"}, .revision = 0}).pairs ==
+          Pairs{{"Yes.", "Oui."}});
+}
+
+TEST_CASE("ids are not sentences") {
+    const std::string text =
+        GENERATE("id,fr\n1,Bonne nuit.\n2,Le chat dort.\n", "Bonne nuit.,s-17\nLe chat dort.,s-4\n");
+    CHECK_THROWS_WITH(table("a.csv", text), mentions("only one column of sentences"));
+    CHECK(table("a.csv", text, {.columns = {"1", "2"}}).pairs.size() == 2);
+    CHECK(table("a.csv", text, {.revision = 0}).pairs.size() == 2);
+    CHECK(table("a.csv", "17,seventeen\n4,four\n").pairs[1] == SentencePair{"4", "four"});
+}
+
+TEST_CASE("text that spilt into a spreadsheet's empty columns is refused") {
+    const std::string padded = "en,fr,,\n" + each_line("", csv, ",,");
+    CHECK(table("a.csv", padded).pairs == clean);
+    CHECK_THROWS_WITH(table("a.csv", padded + "Well, yes,Oui,\n"), mentions("line 5: 4 cells"));
+    CHECK(table("a.csv", padded + "Well, yes,Oui,\n", {.revision = 0}).pairs.size() == 4);
+}
+
+TEST_CASE("a JSON array may be an object's only value") {
+    const std::string array = "[" + replaced(jsonl, "}\n{", "},\n{") + "]";
+    CHECK(table("a.json", "{\n  \"data\": " + array + "\n}\n").pairs == clean);
+    CHECK(table("a", replaced("{\"my rows\":" + array + "}", "\n", "")).pairs == clean);
+    CHECK(table("a", replaced(jsonl, "{", R"({"tags": [{"a": 1}], )")).pairs == clean);
 }
 
 TEST_CASE("a JSON array has any size, and its faults have a place") {

@@ -32,6 +32,39 @@ TEST_CASE("labels may be numbers, and a table without labels is refused") {
                       mentions("b.tsv: rows with a label: 2; different labels: 2"));
 }
 
+TEST_CASE("the label is the column with few different values") {
+    const Scratch scratch;
+    std::string news, two_labels;
+    for (int i = 0; i < 24; ++i) {
+        news += fmt::format("{0},Title {1},The whole story of day {1}.\n", i % 4, i);
+        two_labels += fmt::format("{},{},The whole story of day {}.\n", i % 4, i % 2, i);
+    }
+    const Corpus corpus = read_labelled(scratch.write("a.csv", news));
+    CHECK(corpus.pairs[5] == SentencePair{"The whole story of day 5.", "1"});
+    CHECK(corpus.notes.back() == "4 labels: 0 (6), 1 (6), 2 (6), 3 (6)");
+    CHECK_THROWS_WITH(read_labelled(scratch.write("b.csv", two_labels)), mentions("--columns"));
+    CHECK(read_labelled(scratch.write("c.csv", "fold,label,text\n" + two_labels)).notes.back() ==
+          "2 labels: 0 (12), 1 (12)");
+    CHECK_THROWS_WITH(
+        read_labelled(scratch.write("d.csv", news + "0,Title 1,Again.\n"), {.columns = {"3", "2"}}),
+        mentions("different labels: 24"));
+}
+
+TEST_CASE("a sentence that spilt into empty columns is whole again") {
+    const Scratch scratch;
+    const std::string path = scratch.write(
+        "a.csv", "v1,v2,,,\nspam,You have won,,,\nham,See you,,,\nham,Wait, I am here,\" really, I am\",\n");
+    CHECK(read_labelled(path).pairs == std::vector<SentencePair>{{"You have won", "spam"},
+                                                                 {"See you", "ham"},
+                                                                 {"Wait, I am here, really, I am", "ham"}});
+    CHECK(read_labelled(path, {.columns = {"2", "1"}, .revision = 0}).pairs[2].source == "Wait");
+}
+
+TEST_CASE("labels before a space get advice that applies") {
+    CHECK_THROWS_WITH(read_labelled(Scratch().write("a.txt", "0 a dull film .\n1 a fine film .\n")),
+                      mentions("perl -pe 's/ /\\t/'"));
+}
+
 TEST_CASE("the built-in labels tell swapped words from the original") {
     const Corpus original = read_corpus({"builtin:valid"}), labelled = read_labelled("builtin:valid");
     double swapped = 0;

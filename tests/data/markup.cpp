@@ -1,7 +1,6 @@
 // TMX, and the test sets of WMT and IWSLT.
 #include "data/corpus.hpp"
 #include "data/sentences.hpp"
-#include "data/tokenizer.hpp"
 #include "tests/catch.hpp"
 #include "tests/packing.hpp"
 #include "tests/scratch.hpp"
@@ -19,9 +18,10 @@ Corpus corpus_in(const std::string& text, const ReadOptions& options = {}) {
     return read_corpus({Scratch().write("a", text)}, options);
 }
 
-Corpus corpus_of_sides(const std::string& source, const std::string& target) {
+Corpus corpus_of_sides(const std::string& source, const std::string& target,
+                       const ReadOptions& options = {}) {
     const Scratch scratch;
-    return read_corpus({scratch.write("a", source), scratch.write("b", target)});
+    return read_corpus({scratch.write("a", source), scratch.write("b", target)}, options);
 }
 
 Texts sentences_in(const std::string& text, Side side) {
@@ -99,6 +99,77 @@ TEST_CASE("TMX's header or --columns chooses the languages") {
     CHECK_THROWS_WITH(corpus_in(memory({variant("en", "a")})), mentions("no sentences in two languages"));
 }
 
+TEST_CASE("a line break or tab in TMX parts words") {
+    const std::string code =
+        GENERATE("<ph type='lb'>&lt;br/&gt;</ph>", "<ph x='1' type='lb'/>", "<ph>\\tab </ph>",
+                 "<ut>{\\line}</ut>", "<ph>&lt;BR&gt;</ph>", "<x ctype='x-tab'/>", "<ph>&#10;</ph>");
+    const std::string text =
+        memory({variant("en", "Name" + code + "Age") + variant("fr", "N<ph>&lt;b&gt;</ph>om" + code)});
+    CHECK(corpus_in(text).pairs == Pairs{{"Name Age", "Nom"}});
+    CHECK(corpus_in(text, {.revision = 0}).pairs == Pairs{{"NameAge", "Nom"}});
+}
+
+TEST_CASE("TMX keeps scripts apart, and the varieties that --columns names") {
+    const auto two = [](const std::string& a, const std::string& b) {
+        return memory({variant("en", "Book.") + variant(a, "A"), variant("en", "Book.") + variant(b, "B")});
+    };
+    CHECK(corpus_in(two("zh-Hans", "zh-Hant"), {.columns = {"en", "zh-Hans"}}).pairs ==
+          Pairs{{"Book.", "A"}});
+    CHECK(corpus_in(two("pt-BR", "pt-PT"), {.columns = {"en-US", "pt-PT"}}).pairs == Pairs{{"Book.", "B"}});
+    CHECK(corpus_in(two("pt-BR", "pt-PT")).pairs.size() == 2);
+    CHECK(corpus_in(two("zh-Hans", "zh-Hans"), {.columns = {"en", "zh"}}).pairs.size() == 2);
+    CHECK_THROWS_WITH(corpus_in(two("sr-Latn", "sr-Cyrl")), mentions("choose two"));
+    CHECK_THROWS_WITH(corpus_in(two("zh-CN", "zh-TW")), mentions("choose two"));
+    CHECK(corpus_in(two("zh-Hans", "zh-Hant"), {.columns = {"en", "zh-Hans"}, .revision = 0}).pairs.size() ==
+          2);
+}
+
+TEST_CASE("a second TMX file follows the first, whatever its header says") {
+    const Scratch scratch;
+    std::vector<std::string> direction;
+    read_corpus({scratch.write("a", memory({first}, "en"))}, {}, &direction);
+    const std::string from_french = scratch.write("b", memory({first}, "fr"));
+    CHECK(read_corpus({from_french}, {}, &direction).pairs == Pairs{clean[0]});
+    CHECK(read_corpus({from_french}, {.revision = 0}, &direction).pairs[0].source == "Bonne nuit.");
+    CHECK(corpus_in(test_set, {.columns = {"fr", "en"}}).pairs[0].source == "Bonne nuit.");
+    CHECK_THROWS_WITH(corpus_in(test_set, {.columns = {"2", "1"}}), mentions("name the languages"));
+}
+
+TEST_CASE("a whole corpus is not one of two parallel files") {
+    for (const std::string& whole :
+         {plain_memory, test_set, packed("zip", "", {{"a.en", "a\nb\n"}, {"a.fr", "c\nd\n"}})}) {
+        CHECK_THROWS_WITH(corpus_of_sides(whole, whole), mentions("a is a whole corpus"));
+        CHECK_THROWS_WITH(corpus_of_sides("a\nb\n", whole), mentions("b is a whole corpus"));
+    }
+    CHECK(corpus_of_sides(test_set, test_set, {.revision = 0}).pairs == clean);
+    CHECK_THROWS_WITH(corpus_in(packed("zip", "", {{"de.tmx", plain_memory}, {"fr.tmx", plain_memory}})),
+                      mentions("whole corpus"));
+}
+
+TEST_CASE("an encoding that is not read is named as the cause") {
+    CHECK_THROWS_WITH(corpus_in("<?xml version='1.0' encoding='windows-1252'?>" + plain_memory),
+                      mentions("declares an encoding") && mentions("xmllint"));
+}
+
+TEST_CASE("segments pair up by document and id") {
+    const std::string source =
+        "<srcset><doc docid=a><seg id=1>Good night.</seg></doc><doc docid=b><seg id=1>Tom & "
+        "Ana</seg></doc></srcset>";
+    const std::string target =
+        "<refset><doc docid=b><seg id=1>L'été</seg></doc><doc docid=a><seg id=1>Bonne "
+        "nuit.</seg></doc></refset>";
+    CHECK(corpus_of_sides(source, target).pairs == clean);
+    CHECK(corpus_of_sides(source, target, {.revision = 0}).pairs[0].target == "L'été");
+}
+
+TEST_CASE("a sentence whose references are all empty is skipped") {
+    const std::string text =
+        "<dataset><doc><src><seg id='1'>a</seg><seg id='2'>b</seg></src><ref><seg id='1'>x</seg><seg "
+        "id='2'></seg></ref></doc></dataset>";
+    CHECK(sentences_in(text, Side::source) == Texts{{"a"}});
+    CHECK(sentences_in(text, Side::reference) == Texts{{"x"}});
+}
+
 TEST_CASE("faulty or hostile XML is refused with its line") {
     const auto with = [](const std::string& sentence) { return memory({first, variant("en", sentence)}); };
     CHECK_THROWS_WITH(corpus_in(with("Tom & Ana")), mentions("line 3: faulty XML"));
@@ -149,8 +220,8 @@ TEST_CASE("<seg> files are read with their bare & and <") {
     CHECK(sentences_in("<refset><doc sysid=A><seg>a</seg></doc><doc sysid=B><seg>b</seg></doc></refset>",
                        Side::reference) == Texts{{"a"}, {"b"}});
 
-    CHECK_THAT(join_with_spaces(corpus_of_sides(source, "<seg id=7>a</seg><seg id=8>b</seg>").notes),
-               mentions("one test set?"));
+    CHECK_THROWS_WITH(corpus_of_sides(source, "<seg id=7>a</seg><seg id=8>b</seg>"),
+                      mentions("same test set?"));
     CHECK_THROWS_WITH(corpus_of_sides(source, "<seg>a</seg>"), mentions("has 2 sentences but"));
     CHECK_THROWS_WITH(corpus_in(source), mentions("only one side"));
     CHECK_THROWS_WITH(corpus_in(source.substr(0, source.find("</p>"))), mentions("cut off"));

@@ -49,6 +49,14 @@ TEST_CASE("zeros may pad a gzip file") {
 TEST_CASE("an archive gives its one corpus") {
     const std::vector<Members> archives{
         {{"pairs.tsv", tsv}},
+        {{"./citations.tsv", tsv}, {"CITATION.cff", "a"}, {"LICENSE-MIT", "b"}},
+        {{"c/pairs.tsv", tsv},
+         {"c/Thumbs.db", "a"},
+         {"c/desktop.ini", "b"},
+         {"c/~$pairs.tsv", "c"},
+         {"c/pairs.tsv~", "d"},
+         {"c/.git/config", "e"},
+         {"$RECYCLE.BIN/a", "f"}},
         {{"_about.txt", "Sentences"}, {"fra.txt", tsv}},
         {{"README", "a"},
          {"LICENSE", "b"},
@@ -72,7 +80,7 @@ TEST_CASE("an archive gives its one corpus") {
         CHECK(pairs_in(packed("zip", "", members)) == clean);
         for (const char* kind : {"", "gzip", "xz"}) CHECK(pairs_in(packed("gnutar", kind, members)) == clean);
     }
-    CHECK(pairs_in(packed("zip", "", archives[2]), {.columns = {"fr", "en"}})[1].target == "Summer");
+    CHECK(pairs_in(packed("zip", "", archives[4]), {.columns = {"fr", "en"}})[1].target == "Summer");
 }
 
 TEST_CASE("an archive that is not one sound corpus is refused") {
@@ -80,6 +88,9 @@ TEST_CASE("an archive that is not one sound corpus is refused") {
     CHECK_THROWS_WITH(zipped({{"README.md", tsv}}), mentions("holds no corpus"));
     CHECK_THROWS_WITH(zipped({{"train.tsv", tsv}, {"test.tsv", tsv}}),
                       mentions(R"(1 "test.tsv", 2 "train.tsv")"));
+    const Members two{{"citations.tsv", "a\tb\n"}, {"phrases.tsv", tsv}};
+    CHECK_THROWS_WITH(zipped(two), mentions("more than one corpus"));
+    CHECK(pairs_in(packed("zip", "", two), {.revision = 0}) == clean);
     CHECK_THROWS_WITH(zipped({{"dev.en", english}, {"tst.en", english}}), mentions("more than one corpus"));
     CHECK_THROWS_WITH(zipped({{"train.en", english}, {"test.fr", french}}), mentions("more than one corpus"));
     CHECK_THROWS_WITH(zipped({{"a.en", english}, {"a.fr", "caf\xE9\n"}}), mentions("download/a.fr, line 1"));

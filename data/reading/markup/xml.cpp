@@ -23,7 +23,8 @@ namespace {
 std::unique_ptr<XmlFormat> format_for(std::string_view root, const std::string& file,
                                       const ReadOptions& options) {
     if (root == "tmx") return tmx_format(file, options);
-    if (root == "dataset") refuse_swap_by_number(options, file);
+    if (root == "dataset" && options.revision > 0 && options.columns == Names{"2", "1"})
+        throw Error("--columns 2,1 does not apply to {}; name the languages, as in fr,en", file);
     if (root == "dataset") return wmt_format(file);
     if (root == "xliff") {
         throw Error(
@@ -39,14 +40,11 @@ std::unique_ptr<XmlFormat> format_for(std::string_view root, const std::string& 
 
 // Whether a formatting code stands for a line break or a tab, in the words of TMX, HTML or RTF.
 bool parts_words(std::string_view code) {
-    std::string spaced;
-    for (const unsigned char c : code)
-        spaced += c == '\\' ? " \\" : std::string(1, std::isalpha(c) ? c : ' ');
-    const auto is_break = [](const std::string& word) {
-        return is_among(R"( lb pb cb br tab \tab \line \par \n \t )", word);
-    };
-    return code.find_first_of("\t\n") != code.npos ||
-           std::ranges::any_of(split_at_spaces(to_lower(spaced)), is_break);
+    constexpr std::string_view breaks = R"( lb pb cb br tab \tab \line \par \n \t )";
+    std::string words;
+    for (const unsigned char c : code) words += c == '\\' ? " \\" : std::string(1, std::isalpha(c) ? c : ' ');
+    const auto is_break = [&](const std::string& word) { return is_among(breaks, to_lower(word)); };
+    return code.find_first_of("\t\n") != code.npos || std::ranges::any_of(split_at_spaces(words), is_break);
 }
 
 class XmlReader {
@@ -82,16 +80,6 @@ public:
                 reader.fail("the entity " + excerpt(name) + " is not one of XML's own");
             });
         });
-        const auto refuse_encoding = [](void* self, const char* name, XML_Encoding*) -> int {
-            handle(self, [&](XmlReader& reader) {
-                reader.fail(
-                    fmt::format("it declares the encoding {0}; convert it with "
-                                "`iconv -f {0} -t UTF-8 FILE | sed '1s/{0}/UTF-8/' > NEW_FILE`",
-                                name));
-            });
-            return XML_STATUS_ERROR;
-        };
-        XML_SetUnknownEncodingHandler(parser, refuse_encoding, this);
         XML_SetDefaultHandler(parser, [](void* self, const char*, int) { handle(self, [](XmlReader&) {}); });
     }
 
@@ -109,6 +97,9 @@ public:
                 XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), last);
             if (failure_) std::rethrow_exception(failure_);
             if (status == XML_STATUS_OK) continue;
+            if (XML_GetErrorCode(parser_.get()) == XML_ERROR_UNKNOWN_ENCODING)
+                fail(
+                    "it declares an encoding that is not read; use `xmllint --encode UTF-8 FILE > NEW_FILE`");
             fail(fmt::format("faulty XML: {}; {}", XML_ErrorString(XML_GetErrorCode(parser_.get())),
                              last ? "is the file cut off?"
                                   : "look for a bare & or <, or text that is not in the declared encoding"));
