@@ -176,9 +176,10 @@ Names read_json_lines(std::string_view text, const ReadOptions& options, Corpus&
 }
 
 bool is_wrapped_array(std::string head) {
+    const bool indented = trim(head.substr(0, head.find('\n'))) == "{";  // JSON Lines never are.
     std::erase_if(head, [](unsigned char c) { return c <= ' '; });
     return head.starts_with("{\"") && head.find("\":[{") == head.find('"', 2) &&
-           item_length(head.substr(1)) == head.size() - 1;
+           (indented || item_length(head.substr(1)) == head.size() - 1);
 }
 
 // Parsed an item at a time, so that each has a line number and the array is never a tree in memory.

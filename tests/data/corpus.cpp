@@ -268,6 +268,7 @@ TEST_CASE("text that spilt into a spreadsheet's empty columns is refused") {
 TEST_CASE("a JSON array may be an object's only value") {
     const std::string array = "[" + replaced(jsonl, "}\n{", "},\n{") + "]";
     CHECK(table("a.json", "{\n  \"data\": " + array + "\n}\n").pairs == clean);
+    CHECK_THROWS_WITH(table("a", "{\n\"data\": " + array + ",\n}"), mentions("more follows the end"));
     CHECK(table("a", replaced("{\"my rows\":" + array + "}", "\n", "")).pairs == clean);
     CHECK(table("a", replaced(jsonl, "{", R"({"tags": [{"a": 1}], )")).pairs == clean);
 }

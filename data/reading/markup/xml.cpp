@@ -99,7 +99,8 @@ public:
             if (status == XML_STATUS_OK) continue;
             if (XML_GetErrorCode(parser_.get()) == XML_ERROR_UNKNOWN_ENCODING)
                 fail(
-                    "it declares an encoding that is not read; use `xmllint --encode UTF-8 FILE > NEW_FILE`");
+                    "the declared ENCODING is not read; convert the file with "
+                    "`iconv -f ENCODING -t UTF-8 FILE | sed '1s/ENCODING/UTF-8/' > NEW_FILE`");
             fail(fmt::format("faulty XML: {}; {}", XML_ErrorString(XML_GetErrorCode(parser_.get())),
                              last ? "is the file cut off?"
                                   : "look for a bare & or <, or text that is not in the declared encoding"));
