@@ -79,8 +79,12 @@ Corpus read_labelled(const std::string& name, const ReadOptions& options) {
             "recur; --columns names the sentence's column and the label's",
             corpus.name, rows, labels, max_labels);
     }
-    // So that a stray one, such as "n/a", is seen.
     const TokenCounts counts = count_values(corpus.pairs, &SentencePair::target);
+    for (const auto& [label, count] : counts) {
+        if (options.revision > 0 && (counts.contains(label + ".") || counts.contains(label + ".0")))
+            throw Error("{}: the label {} is also written with . or .0 after it", corpus.name, label);
+    }
+    // So that a stray one, such as "n/a", is seen.
     std::string listed;
     for (const std::string& label : shortlist(counts, {.max_words = 20}))
         listed += fmt::format(", {:.30} ({})", label, counts.at(label));

@@ -60,6 +60,13 @@ TEST_CASE("a sentence that spilt into empty columns is whole again") {
     CHECK(read_labelled(path, {.columns = {"2", "1"}, .revision = 0}).pairs[2].source == "Wait");
 }
 
+TEST_CASE("one label in two spellings is refused") {
+    const Scratch scratch;
+    const std::string path = scratch.write("a.tsv", "Fine.\t1\nDull.\t0\nGood.\t1.0\nBad.\t0\nGreat.\t1\n");
+    CHECK_THROWS_WITH(read_labelled(path), mentions("the label 1 is also written"));
+    CHECK(read_labelled(path, {.revision = 0}).pairs[2].target == "1.0");
+}
+
 TEST_CASE("labels before a space get advice that applies") {
     CHECK_THROWS_WITH(read_labelled(Scratch().write("a.txt", "0 a dull film .\n1 a fine film .\n")),
                       mentions("perl -pe 's/ /\\t/'"));
