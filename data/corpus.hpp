@@ -26,6 +26,7 @@ struct ReadOptions {
     TableFormat format{TableFormat::automatic};
     bool keep_empty{false};      // pairs with an empty side and empty rows keep their place in `pairs`
     bool compose_accents{true};  // Unicode normal form C
+    int revision{1};             // 0 reads as Heed 0.1.0 did, so that a run which it paused can resume
 };
 
 // How many rows or lines were left out, by reason.
@@ -48,6 +49,8 @@ struct Corpus {
 
 // `names` is two parallel files, one file that holds both sides, or builtin:train, builtin:valid or
 // builtin:test. A corpus without a single pair is an error.
-Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& options = {});
+// Corpora read with the same `direction`, at first empty, have the source and target languages of the first.
+Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& options = {},
+                   std::vector<std::string>* direction = nullptr);
 
 }  // namespace heed

@@ -38,10 +38,10 @@ void check_row(const Row& row, const Layout& layout, Dialect dialect, const Tabl
 
 }  // namespace
 
-void read_delimited(std::string_view text, const TableOptions& options, Corpus& corpus) {
+Names read_delimited(std::string_view text, const TableOptions& options, Corpus& corpus) {
     const Dialect dialect = choose_dialect(text, options, corpus);
     std::vector<Row> sample = sample_rows(text, dialect);
-    if (sample.empty()) return;
+    if (sample.empty()) return {};
     const Layout layout = find_layout(std::move(sample), options, corpus);
 
     std::int64_t repeated_headers = 0;
@@ -50,6 +50,12 @@ void read_delimited(std::string_view text, const TableOptions& options, Corpus& 
     while (std::optional<Row> row = reader.next()) {
         consumed.up_to(reader.rest());
         if (row->line <= layout.last_skipped_line) continue;
+        // After the label, separators can only be part of a sentence that ends the row.
+        if (options.labelled && layout.columns.source + 1 == layout.width && row->filled() > layout.width) {
+            for (std::size_t i = layout.width; i < row->filled(); ++i)
+                row->cells[layout.width - 1].text += fmt::format("{} {}", dialect.separator, row->text(i));
+            row->cells.resize(layout.width);
+        }
         check_row(*row, layout, dialect, options, corpus.name);
         if (!layout.header.empty() && row->cells[0].text == layout.header[0] &&
             row->texts() == layout.header) {
@@ -62,6 +68,10 @@ void read_delimited(std::string_view text, const TableOptions& options, Corpus& 
     if (repeated_headers > 0) {
         corpus.notes.push_back(fmt::format("rows that repeat the header were skipped: {}", repeated_headers));
     }
+    const auto [source, target] = layout.columns;
+    return std::max(source, target) < layout.header.size()
+               ? Names{layout.header[source], layout.header[target]}
+               : Names{};
 }
 
 }  // namespace heed::detail

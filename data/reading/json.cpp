@@ -160,7 +160,7 @@ std::size_t item_length(std::string_view text) {
 
 }  // namespace
 
-void read_json_lines(std::string_view text, const ReadOptions& options, Corpus& corpus) {
+Names read_json_lines(std::string_view text, const ReadOptions& options, Corpus& corpus) {
     Names keys;
     Consumed consumed(text);
     for (std::int64_t number = 1; !text.empty(); ++number) {
@@ -172,10 +172,18 @@ void read_json_lines(std::string_view text, const ReadOptions& options, Corpus& 
             read_object(line, number, fmt::format("{}, line {}", corpus.name, number), keys, options, corpus);
         }
     }
+    return keys;
+}
+
+bool is_wrapped_array(std::string head) {
+    const bool indented = trim(head.substr(0, head.find('\n'))) == "{";  // JSON Lines never are.
+    std::erase_if(head, [](unsigned char c) { return c <= ' '; });
+    return head.starts_with("{\"") && head.find("\":[{") == head.find('"', 2) &&
+           (indented || item_length(head.substr(1)) == head.size() - 1);
 }
 
 // Parsed an item at a time, so that each has a line number and the array is never a tree in memory.
-void read_json_array(std::string_view text, const ReadOptions& options, Corpus& corpus) {
+Names read_json_array(std::string_view text, const ReadOptions& options, Corpus& corpus) {
     std::int64_t line = 1;
     const auto pass = [&](std::size_t bytes) {  // and the white space after them
         const std::size_t end = std::min(text.find_first_not_of(" \t\r\n", bytes), text.size());
@@ -183,7 +191,8 @@ void read_json_array(std::string_view text, const ReadOptions& options, Corpus& 
         text.remove_prefix(end);
     };
     Names keys;
-    pass(text.find('[') + 1);
+    const bool wrapped = trim(text).starts_with('{');
+    pass(text.find('[', wrapped ? text.find(':') : 0) + 1);
     for (std::int64_t item = 1; !text.empty() && !text.starts_with(']'); ++item) {
         check_size(corpus.name, item, 0);
         const std::size_t length = item_length(text);
@@ -195,7 +204,9 @@ void read_json_array(std::string_view text, const ReadOptions& options, Corpus& 
     if (text.empty())
         throw Error("{}, line {}: the array has no closing ]; is the file cut off?", corpus.name, line);
     pass(1);
+    if (wrapped && text.starts_with('}')) pass(1);
     if (!text.empty()) throw Error("{}, line {}: more follows the end of the array", corpus.name, line);
+    return keys;
 }
 
 }  // namespace heed::detail

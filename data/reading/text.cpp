@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "data/corpus.hpp"
 #include "data/lines.hpp"
@@ -19,6 +21,20 @@ void Text::add(std::string_view sentence, std::int64_t line) {
     }
     contents += '\n';
     lines.push_back(line);
+}
+
+void Text::follow(std::vector<std::string>& order) {
+    if (order.empty()) order = ids;
+    if (ids.empty() || ids == order) return;
+    std::multimap<std::string, std::string_view> by_id;
+    std::string_view rest = contents;
+    for (const std::string& id : ids) by_id.emplace(id, take_line(rest));
+    if (std::multiset(ids.begin(), ids.end()) != std::multiset(order.begin(), order.end()))
+        throw Error("{}: its documents or segment ids differ from the other text's; is it the same test set?",
+                    name);
+    std::string ordered;
+    for (const std::string& id : order) ordered.append(by_id.extract(by_id.lower_bound(id)).mapped()) += '\n';
+    contents = std::move(ordered);
 }
 
 Text read_plain(Input input) {
