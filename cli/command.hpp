@@ -16,6 +16,7 @@
 #include <deque>
 #include <filesystem>
 #include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -98,8 +99,8 @@ public:
     // Whether "--beam" was on the command line or in the config file.
     bool given(const std::string& name) const;
 
-    // What was given to all the other options and arguments.
-    std::vector<std::string> values_except(const std::string& name) const;
+    // What was given there to each option and argument, by its name.
+    std::map<std::string, std::vector<std::string>> values() const;
 
     // Fills the variables again. So that flags override a preset: parse(); recipe = preset(name); reapply();
     void reapply() const;

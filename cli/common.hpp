@@ -35,14 +35,17 @@ public:
     // `format_flag` is another name for --format, for a command that needs that one for its output.
     explicit CorpusFlags(Command& command, const std::string& format_flag = "--format");
 
-    // Text for the `space` tokeniser is read character for character.
+    // Text for the `space` tokeniser is read character for character. A run that resumes reads its corpus
+    // by the rules that it began under.
     ReadOptions options(const CodecOptions& text = {}) const;
 
     // Tells standard error what the reader decided and what it dropped.
-    static Corpus read(const std::vector<std::string>& names, const ReadOptions& options);
+    static Corpus read(const std::vector<std::string>& names, const ReadOptions& options,
+                       std::vector<std::string>* direction = nullptr);
     static void describe(const Corpus& corpus);  // the telling alone
 
 private:
+    const Command& command_;
     std::vector<std::string> columns_;
     std::optional<bool> header_;
     std::string format_ = "auto";

@@ -9,7 +9,6 @@
 namespace heed::cli {
 
 std::string as_json(const TestResult& result, const std::optional<Share>& overlap = {});
-std::string as_json(const std::vector<std::string>& names, const std::vector<TestResult>& results);
 std::string as_json(const AttentionMap& map);  // on one line
 
 }  // namespace heed::cli

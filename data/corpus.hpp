@@ -26,7 +26,7 @@ struct ReadOptions {
     TableFormat format{TableFormat::automatic};
     bool keep_empty{false};      // pairs with an empty side and empty rows keep their place in `pairs`
     bool compose_accents{true};  // Unicode normal form C
-    int revision{1};             // 0 reads as Heed 0.1.0 did, so that a run which it paused can resume
+    int revision{1};             // of the rules; a paused run resumes under those that it began with
 };
 
 // How many rows or lines were left out, by reason.

@@ -35,7 +35,7 @@ struct Recipe {
 };
 
 // For Adam, from an initial model. A preset's rate would undo much of what that model has learnt.
-inline constexpr double fine_tuning_rate = 3e-4;
+inline constexpr double fine_tuning_rate = 5e-4;
 
 // "tiny", "small", "paper" or "transformer". docs/training.md lists their settings.
 Recipe preset(const std::string& name);

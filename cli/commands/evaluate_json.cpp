@@ -57,10 +57,6 @@ std::string as_json(const TestResult& result, const std::optional<Share>& overla
     return text_of(measures(result, overlap), 2);
 }
 
-std::string as_json(const std::vector<std::string>& names, const std::vector<TestResult>& results) {
-    return detail::scores_json(names, results, {}, {});
-}
-
 std::string as_json(const AttentionMap& map) {
     auto weights = map.weights;
     for (auto& row : weights) {

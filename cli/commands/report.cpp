@@ -119,7 +119,7 @@ std::vector<std::string> explorer_sources(const std::vector<SentencePair>& pairs
 
 std::vector<std::string> read_own_sentences(const std::string& path, const std::vector<Run>& runs) {
     std::vector<std::string> sentences;
-    SourceReader lines(path);
+    SourceReader lines(path, /*refuse_table=*/true);
     note_decisions(lines.name(), lines.notes());
     while (const std::optional<std::string> line = lines.next()) {
         if (trim(*line).empty()) continue;

@@ -107,7 +107,8 @@ int train_command(Command& command) {
     if (flags.train.empty()) return resume_as_recorded(command, flags);
     const RunFolder folder(flags.out, flags.if_exists());
     const ReadOptions reading = flags.corpus().options(flags.recipe.text);
-    std::vector<SentencePair> pairs = CorpusFlags::read(flags.train, reading).pairs;
+    std::vector<std::string> direction;
+    std::vector<SentencePair> pairs = CorpusFlags::read(flags.train, reading, &direction).pairs;
 
     Profile profile;
     RunOptions options{.hold_out = flags.valid.empty(),
@@ -117,7 +118,7 @@ int train_command(Command& command) {
                        .stop = detail::PauseOnSignals::requested(),
                        .profile = flags.profile ? &profile : nullptr};
     if (!flags.valid.empty() && !flags.validates_nothing()) {
-        options.validation = CorpusFlags::read(flags.valid, reading).pairs;
+        options.validation = CorpusFlags::read(flags.valid, reading, &direction).pairs;
     }
     TrainDisplay display(flags.recipe);
     const auto retry = [&] { return how_to_retry(flags, folder); };

@@ -189,12 +189,9 @@ bool Command::given(const std::string& name) const {
     throw Error("Command::given: {} declares no option {}", name_, name);
 }
 
-std::vector<std::string> Command::values_except(const std::string& name) const {
-    Texts values;
-    for (const Option& option : options_) {
-        if (option.name_ != name && !option.is_flag())
-            values.insert(values.end(), option.given_.begin(), option.given_.end());
-    }
+std::map<std::string, std::vector<std::string>> Command::values() const {
+    std::map<std::string, Texts> values;
+    for (const Option& option : options_) values[option.name_] = option.given_;
     return values;
 }
 

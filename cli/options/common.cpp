@@ -6,6 +6,8 @@
 #include "cli/options/notes.hpp"
 #include "cli/output.hpp"
 #include "data/unicode.hpp"
+#include "models/files/checkpoint.hpp"
+#include "models/run_folder.hpp"
 #include "models/trainer.hpp"
 #include "viz/text.hpp"
 
@@ -47,7 +49,7 @@ void add_bleu(Command& command, BleuOptions& bleu) {
     command.option("--lowercase", bleu.lowercase, "Ignore letter case in scoring");
 }
 
-CorpusFlags::CorpusFlags(Command& command, const std::string& format_flag) {
+CorpusFlags::CorpusFlags(Command& command, const std::string& format_flag) : command_(command) {
     command
         .option("--columns A,B", columns_,
                 "The source and target columns or languages, by name or number from 1")
@@ -64,11 +66,17 @@ ReadOptions CorpusFlags::options(const CodecOptions& text) const {
         std::istringstream names(list);
         for (std::string name; std::getline(names, name, ',');) options.columns.emplace_back(trim(name));
     }
+    auto given = command_.values();
+    if (given["--resume"].empty() || given["--out"].empty()) return options;
+    const auto checkpoint = std::filesystem::path(given["--out"].back()) / checkpoint_file_name;
+    if (exists(checkpoint))
+        options.revision = static_cast<int>(detail::CheckpointReader(checkpoint).state().revision);
     return options;
 }
 
-Corpus CorpusFlags::read(const std::vector<std::string>& names, const ReadOptions& options) {
-    Corpus corpus = read_corpus(names, options);
+Corpus CorpusFlags::read(const std::vector<std::string>& names, const ReadOptions& options,
+                         std::vector<std::string>* direction) {
+    Corpus corpus = read_corpus(names, options, direction);
     describe(corpus);
     return corpus;
 }

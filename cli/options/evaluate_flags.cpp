@@ -83,9 +83,10 @@ TestSet TestFlags::read(const std::vector<std::string>& names, const Codec& code
         note("This model reads tokenised text. Published scores on such text use --tokenize none.");
     }
     ReadOptions options = corpus_.options(codec.options());
-    TestSet set{.corpus = CorpusFlags::read(names, options)};
+    std::vector<std::string> direction;
+    TestSet set{.corpus = CorpusFlags::read(names, options, &direction)};
     if (!train_.empty()) {
-        set.seen = CorpusFlags::read(train_, options).pairs;
+        set.seen = CorpusFlags::read(train_, options, &direction).pairs;
         set.overlap = {count_seen_sources(set.corpus.pairs, set.seen), std::ssize(set.corpus.pairs)};
     }
     std::vector<std::string> decisions;

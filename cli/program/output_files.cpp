@@ -35,8 +35,10 @@ void OutputFiles::require_no_input(const fs::path& path) const {
     if (!path.empty() && (!path.has_filename() || is_directory(path)))
         throw UsageError("{} is a folder; give the name of a file to write", path.string());
     if (!is_regular_file(path)) return;
-    std::vector<std::string> inputs = command_.values_except(option_);
-    inputs.emplace_back("/dev/stdin");
+    std::vector<std::string> inputs{"/dev/stdin"};
+    for (const auto& [name, values] : command_.values()) {
+        if (name != option_) inputs.insert(inputs.end(), values.begin(), values.end());
+    }
     for (const fs::path input : inputs) {
         for (const fs::path& file : {input, input / model_file_name, input / checkpoint_file_name,
                                      input / log_file_name, input / settings_file_name}) {

@@ -91,7 +91,6 @@ bool has_spreadsheet_quotes(std::string_view text, const TableOptions& options, 
 void refuse_table(std::string_view text, const std::string& name) {
     if (text.find('\0') != text.npos) return;  // The line reader says why this is not text.
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-    const bool named = is_among(" .csv .tsv ", extension_of(name));
     const auto is_table_in = [&](Dialect dialect) {
         const std::vector<Row> rows = sample_rows(text, dialect);
         const auto has_cells = [](const Row& row) {
@@ -99,6 +98,7 @@ void refuse_table(std::string_view text, const std::string& name) {
         };
         if (2 * std::ranges::count_if(rows, has_cells) <= std::ssize(rows)) return false;
         // Sentences hold commas too, and one line may hold a tab, so those need a name or a header.
+        const bool named = extension_of(name) == (dialect.separator == tsv.separator ? ".tsv" : ".csv");
         return named || is_header(rows[0].texts()) || (!dialect.quoted && rows.size() > 1);
     };
     if (!is_json(text, name) &&

@@ -103,8 +103,19 @@ TEST_CASE("bleu pairs segments by document and id") {
 TEST_CASE("bleu suggests a tokeniser for Chinese") {
     const Scratch scratch;
     const std::string reference = scratch.write("zh", walk);
-    CHECK_THAT(run_heed({"bleu", reference}, walk).err, mentions("--tokenize zh"));
+    CHECK_THAT(run_heed({"bleu", reference}, walk).out, mentions("tok:zh"));
     const Outcome told = run_heed({"bleu", reference, "--tokenize", "zh"}, walk);
     CHECK_THAT(told.out, mentions("tok:zh") && mentions("= 100.00"));
     CHECK(told.err.empty());
+}
+
+TEST_CASE("a second corpus is read in the direction of the first", "[corpora]") {
+    const Scratch scratch;
+    const std::string forward = scratch.write("a.csv", "en,fr\nA cat.,Un chat.\nA dog.,Un chien.\n");
+    const std::string backward = scratch.write("b.csv", "fr,en\nUn chat.,A cat.\n"),
+                      out = scratch.path("run");
+    CHECK_THAT(
+        succeeds({"train", "--train", forward, "--valid", backward, "--max-steps", "1", "--out", out}).err,
+        mentions("1 of the 1 validation pairs"));
+    CHECK_THAT(succeeds({"evaluate", out, forward, "--train", backward}).out, mentions("1 of 2 test pairs"));
 }

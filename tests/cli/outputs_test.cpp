@@ -46,8 +46,9 @@ TEST_CASE("no output replaces an input, even with --overwrite", "[outputs]") {
     CHECK_THAT(
         refusal({"evaluate", files.a, files.pairs, "--train", other, "--translations", other, "--overwrite"}),
         mentions("is an input"));
-    CHECK_THAT(run_shell("\"$HEED\" align " + files.a + " --json --overwrite --out " + other + " <" + other).err,
-               mentions("is an input"));
+    CHECK_THAT(
+        run_shell("\"$HEED\" align " + files.a + " --json --overwrite --out " + other + " <" + other).err,
+        mentions("is an input"));
     CHECK(contents_of(files.model) == before);
     CHECK(contents_of(other) == "One.\tUn.\n");
 }
@@ -155,7 +156,7 @@ TEST_CASE("fine-tuning keeps the starting model unless it finds a better one", "
 
     CHECK_THAT(tune("builtin:valid", {}), mentions("best so far") && !mentions("No step improved"));
     CHECK(scores(out) != scores(files.a));
-    CHECK_THAT(contents_of(out + "/settings.toml"), mentions("rate = 0.0003\n"));
+    CHECK_THAT(contents_of(out + "/settings.toml"), mentions("rate = 0.0005\n"));
 }
 
 #ifdef __linux__

@@ -205,6 +205,7 @@ TEST_CASE("a table is refused where one side is needed") {
         CHECK_THROWS_WITH(read_sentences(path, Side::reference, decisions), mentions("cut -f1"));
         CHECK_THROWS_WITH(SourceReader(path, true), mentions("is a table"));
     }
+    CHECK_NOTHROW(SourceReader(Scratch().write("column.tsv", "Yes, I do.\nNo, never.\n"), true));
     CHECK_THROWS_WITH(parallel("a\nb\nc\n", tsv), mentions("a.fr is a table"));
     CHECK(parallel(tsv, tsv, {.revision = 0}).pairs[2].source == "Summer L'été");
 }
