@@ -15,12 +15,21 @@
 namespace heed {
 
 struct CodecOptions {
-    std::string tokenizer{"words"};  // words, bpe or space
+    std::string tokenizer{"words"};  // words, bpe, shared-bpe or space
     bool lowercase{false};
     std::int64_t max_words{30'000};   // for each language; 0 for no limit
     std::int64_t min_count{1};        // rarer words are unknown; rarer BPE pieces are split
     std::int64_t bpe_merges{8'000};   // for both languages together
     bool lowercase_as_metrics{true};  // İ keeps its dot and a final Σ is ς; false in older model files
+    bool normalize{true};             // sources go through normalize_typing; false in older model files
+
+    bool uses_bpe() const { return tokenizer == "bpe" || is_shared(); }
+
+    // BPE that makes copying easy to learn. Both languages have one vocabulary, every digit is a piece, and
+    // letter case is a token of its own: "Paris" is <capital>￭ paris.
+    bool is_shared() const { return tokenizer == "shared-bpe"; }
+
+    CodecOptions for_target() const;  // a model should write as its corpus does, so this does not normalise
 };
 
 void validate(const CodecOptions& options);  // throws an Error that names the option
@@ -44,6 +53,7 @@ public:
     // of.
     std::vector<std::string> tokens(std::string_view text) const;
     std::vector<int> word_indices(std::string_view text) const;
+    std::vector<std::string> pieces(const std::string& word) const;  // the tokens of one of words()
 
     std::vector<std::string> tokens_of(const Sentence& ids) const;   // one for each id, reserved ones too
     std::string join(const std::vector<std::string>& tokens) const;  // undoes tokens(text)
@@ -51,7 +61,7 @@ public:
 
     const Vocabulary& vocabulary() const { return vocabulary_; }
     const CodecOptions& options() const { return options_; }
-    const Bpe* bpe() const { return bpe_.get(); }  // null unless the tokeniser is bpe
+    const Bpe* bpe() const { return bpe_.get(); }  // null unless the options use BPE
 
 private:
     CodecOptions options_;
@@ -71,7 +81,7 @@ Codecs codecs_for(const TokenCounts& source, const TokenCounts& target, const Co
 }  // namespace detail
 
 // A model file's source_vocabulary, target_vocabulary and, with BPE, bpe_merges: JSON arrays of strings.
-// lowercase_as_metrics is recorded too, and is read from there, not from `options`.
+// lowercase_as_metrics and normalize are recorded too, and are read from there, not from `options`.
 std::map<std::string, std::string> to_metadata(const Codecs& codecs);
 Codecs codecs_from_metadata(const std::map<std::string, std::string>& metadata, const CodecOptions& options);
 

@@ -18,7 +18,14 @@ void append_code_point(std::string& text, char32_t code_point);
 // Normal form C: "e" followed by a combining acute accent becomes the one character "é".
 std::string compose_accents(std::string_view text);
 
-std::string to_lower(std::string_view text);  // code point by code point
+// One spelling for what is typed in several ways. Ligatures and full-width letters become plain ones (normal
+// form KC), apostrophes and quotation marks become ' and ", and invisible characters go.
+std::string normalize_typing(std::string_view text);
+
+// These go code point by code point.
+std::string to_lower(std::string_view text);
+std::string to_upper(std::string_view text);
+std::string capitalized(std::string_view text);  // only the first changes
 
 // What Python's str.split() splits at: ASCII and no-break spaces, U+001C to U+001F, U+0085, U+2028...
 bool is_space(char32_t code_point);

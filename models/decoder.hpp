@@ -12,9 +12,11 @@ namespace heed {
 // to those, `heed train` stops, and asks for --reference.
 class Decoder : public Module {
 public:
-    Decoder(const Scope& scope, const ModelConfig& config, Index context_size, const CellFactory& make)
+    Decoder(const Scope& scope, const ModelConfig& config, Index context_size, const CellFactory& make,
+            const Embedding* source_embedding = nullptr)
         : Module(scope),
-          embedding(scope / "embedding", config.target_words, config.embedding),
+          embedding(scope / "embedding", config.target_words, config.embedding,
+                    config.share_embeddings ? source_embedding : nullptr),
           initial(scope / "initial", config.hidden, config.hidden),
           cell(make(scope / "gru", config.embedding + context_size, config.hidden)),
           readout(scope / "readout", config.hidden + config.embedding + context_size, config.maxout),

@@ -32,6 +32,7 @@ struct Recipe {
     // `initialization` and all of `model` but the dropout.
     std::filesystem::path initial_model{};
     std::vector<std::string> frozen{};  // prefixes of the parameters that training leaves as they are
+    Index sampled_words = 0;            // see Translator::sampled_words
 };
 
 // For Adam, from an initial model. A preset's rate would undo much of what that model has learnt.

@@ -7,7 +7,7 @@ RNNencdec::RNNencdec(const Scope& scope, const ModelConfig& config, const CellFa
       embedding_(scope / "encoder" / "embedding", config.source_words, config.embedding),
       dropout_(scope / "encoder", config.dropout),
       encoder_(cell(scope / "encoder" / "forward_gru", config.embedding, config.hidden)),
-      decoder_(scope / "decoder", config, /*context_size=*/config.hidden, cell) {}
+      decoder_(scope / "decoder", config, /*context_size=*/config.hidden, cell, &embedding_) {}
 
 DecoderState RNNencdec::encode(const Padded& source) const {
     const Tensor words = dropout_(embedding_(source.ids));                          // [source, batch, m]

@@ -7,7 +7,7 @@ RNNsearch::RNNsearch(const Scope& scope, const ModelConfig& config, const RNNsea
       embedding_(scope / "encoder" / "embedding", config.source_words, config.embedding),
       dropout_(scope / "encoder", config.dropout),
       encoder_(scope / "encoder", config.embedding, config.hidden, parts.cell),
-      decoder_(scope / "decoder", config, /*context_size=*/2 * config.hidden, parts.cell),
+      decoder_(scope / "decoder", config, /*context_size=*/2 * config.hidden, parts.cell, &embedding_),
       attention_(parts.attention(
           scope / "decoder" / "attention",
           {.state = config.hidden, .annotation = 2 * config.hidden, .alignment = config.alignment})) {}

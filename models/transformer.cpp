@@ -15,7 +15,8 @@ Transformer::Transformer(const Scope& scope, const ModelConfig& config, bool fus
     : Translator(scope),
       options_(detail::transformer_sizes(config, fused).blocks),
       source_embedding_(scope / "encoder" / "embedding", config.source_words, config.embedding),
-      target_embedding_(scope / "decoder" / "embedding", config.target_words, config.embedding),
+      target_embedding_(scope / "decoder" / "embedding", config.target_words, config.embedding,
+                        config.share_embeddings ? &source_embedding_ : nullptr),
       encoder_norm_(scope / "encoder" / "norm", config.embedding, {.fused = fused}),
       decoder_norm_(scope / "decoder" / "norm", config.embedding, {.fused = fused}),
       output_(scope / "decoder" / "output", config.embedding, config.target_words,
@@ -91,7 +92,7 @@ Tensor Transformer::loss(const Batch& batch, double label_smoothing) const {
     const Tensor real = detail::real_tokens(batch.target.ids);
     const Tensor x = gather(reshape(decode(batch.previous, state).output, {-1, options_.width}), real);
     const Tensor wanted = gather(reshape(batch.target.ids, {-1}), real);
-    if (options_.fused) return fused_cross_entropy(output_, x, wanted, label_smoothing);
+    if (options_.fused) return sampled_cross_entropy(output_, x, wanted, label_smoothing, sampled_words);
     return cross_entropy(output_(x), wanted,
                          {.label_smoothing = label_smoothing, .reduction = Reduction::sum});
 }

@@ -28,7 +28,8 @@ struct ModelConfig {
     // For the Transformer, whose width is `embedding`.
     Index layers = 2;  // in the encoder, and as many in the decoder
     Index heads = 4;
-    Index feed_forward = 0;  // 0: twice `hidden`
+    Index feed_forward = 0;         // 0: twice `hidden`
+    bool share_embeddings = false;  // one embedding for both languages, which needs one vocabulary
 };
 
 // Throws an Error that names the setting. Vocabulary sizes may still be 0.
@@ -65,6 +66,10 @@ public:
     // The cross-entropy summed over the real target tokens, with teacher forcing: each step is given the
     // true previous word, whatever the model predicted.
     virtual Tensor loss(const Batch& batch, double label_smoothing) const;
+
+    // In training, loss() may estimate the softmax from about this many words. The fused forms do. 0: from
+    // all.
+    Index sampled_words = 0;
 };
 
 namespace detail {

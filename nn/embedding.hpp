@@ -10,6 +10,13 @@ public:
     Embedding(const Scope& scope, Index words, Index size, const Initializer& initializer = init::normal(0.1))
         : Module(scope), weight(scope.parameter("weight", {words, size}, initializer)) {}
 
+    // With `shared`, it has no weight of its own, and uses that one's.
+    Embedding(const Scope& scope, Index words, Index size, const Embedding* shared)
+        : Module(scope), weight(shared ? shared->weight : Embedding(scope, words, size).weight) {
+        require_shape(in_layer("Embedding"), "the shared weight", weight.shape(), {words, size});
+        if (shared) scope.tie("weight", weight);
+    }
+
     // int32 [...] -> [..., size]
     Tensor operator()(const Tensor& ids) const {
         require_ids(in_layer("Embedding"), ids, weight.size(0));

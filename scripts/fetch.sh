@@ -9,7 +9,8 @@ corpus=$*
 case $corpus in
 multi30k) origin=multi30k/dataset/a3d2e0d26b56f3846f66a952536ffed4e401d05a/data/task1 ;;
 shakespeare) origin=karpathy/char-rnn/370cbcd448eb7daf32f21a6be560b70e0b33c4e3/data/tinyshakespeare ;;
-*) fail "name one corpus: ./run fetch multi30k, or ./run fetch shakespeare" ;;
+wmt14) origin=Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/eng-fra ;;
+*) fail "name one corpus: ./run fetch multi30k, ./run fetch wmt14 or ./run fetch shakespeare" ;;
 esac
 mirror=${HEED_MIRROR:-https://raw.githubusercontent.com/$origin}
 mirror=${mirror%/}
@@ -45,6 +46,18 @@ while read -r expected name; do
     mkdir -p "$(dirname -- "$folder/$name")"
     mv "$partial" "$folder/$name"
 done <"$root/scripts/$corpus.sha256"
+
+if [[ $corpus == wmt14 ]]; then
+    cat <<END
+
+The news test sets are in $folder. Choose settings on newstest2013; newstest2014 is the paper's test set.
+Credit: the WMT shared tasks (Bojar et al. 2013 and 2014). Terms: for research. Never train on them.
+
+From Heed's folder, after ./run build heed:
+  build/bin/heed evaluate builtin:en-fr corpora/wmt14/newstest2014.{eng,fra} --tokenize intl
+END
+    exit
+fi
 
 if [[ $corpus == shakespeare ]]; then
     cat <<END

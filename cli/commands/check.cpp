@@ -49,7 +49,8 @@ int check_command(Command& command) {
     if (command.given("MODEL") == command.given("--model")) throw UsageError("give either MODEL or --model");
     TranslationModel trained;
     if (command.given("MODEL")) {
-        for (const char* flag : {"--option", "--tie-embeddings", "--layers", "--heads"}) {
+        for (const char* flag :
+             {"--option", "--tie-embeddings", "--share-embeddings", "--layers", "--heads"}) {
             if (command.given(flag))
                 throw UsageError("MODEL has its own settings; {} goes with --model", flag);
         }
@@ -59,10 +60,12 @@ int check_command(Command& command) {
         config.layers = trained.config.layers;
         config.heads = trained.config.heads;
         config.tie_embeddings = trained.config.tie_embeddings;
+        config.share_embeddings = trained.config.share_embeddings;
     } else {
         config.options = parse_model_options(model_options);
     }
 
+    if (config.share_embeddings) config.source_words = config.target_words;
     const bool fused = form.value() == Form::fused && has_fused_form(config.model);
     const CheckReport report = check_model(config, form.value(), options);
     fmt::print("A small new {}{}\n{}", config.model, fused ? ", in its fused form" : "", to_string(report));

@@ -8,6 +8,7 @@
 #include "cli/output_files.hpp"
 #include "data/split.hpp"
 #include "data/statistics.hpp"
+#include "data/variation.hpp"
 #include "viz/text.hpp"
 
 namespace heed::cli {
@@ -90,13 +91,19 @@ int data_command(Command& command) {
     SplitOptions split;
     CodecOptions codec;
     Index max_length = 50;
+    double vary = 0;
     add_corpus(command, "CORPUS", names).required();
     command.option("--print", print, "Print the pairs as read: source, tab, target");
     command.option("--split DIR", folder,
                    "Write train.tsv, valid.tsv and test.tsv, which share no source sentence");
     command.option("--valid-size X", split.valid, "Of valid.tsv: a share below 1, or a number of pairs");
     command.option("--test-size X", split.test, "Of test.tsv, likewise");
-    command.option("--seed N", split.seed, "Decides the split");
+    command
+        .option("--vary P", vary,
+                "Change this share of the names, numbers and typing, in --print or in train.tsv")
+        .range(0, 1)
+        .default_text("off");
+    command.option("--seed N", split.seed, "Decides the split and the changes");
     OutputFiles output(command, "--split");
     command.option("--tokenizer NAME", codec.tokenizer, "What the statistics count")
         .choices({"words", "space"});
@@ -109,8 +116,10 @@ int data_command(Command& command) {
 
     if (print && !folder.empty()) throw UsageError("give only one of --print, --split");
     for (const char* name : {"--valid-size", "--test-size", "--seed", "--overwrite"}) {
+        if (vary > 0 && name == std::string("--seed")) continue;
         if (folder.empty() && command.given(name)) throw UsageError("{} needs --split DIR", name);
     }
+    if (vary > 0 && !print && folder.empty()) throw UsageError("--vary needs --print or --split DIR");
     for (const char* name : {"--tokenizer", "--lowercase", "--max-length"}) {
         if ((print || !folder.empty()) && command.given(name)) {
             throw UsageError("{} applies to the statistics, not to --print or --split", name);
@@ -122,9 +131,12 @@ int data_command(Command& command) {
 
     Corpus corpus = CorpusFlags::read(names, reading.options());
     if (print) {
+        if (vary > 0) corpus.pairs = vary_pairs(corpus.pairs, vary, split.seed);
         for (const SentencePair& pair : corpus.pairs) print_text(as_line(pair));
     } else if (!folder.empty()) {
-        write_split(split_corpus(std::move(corpus.pairs), split), folder, output);
+        Split parts = split_corpus(std::move(corpus.pairs), split);
+        if (vary > 0) parts.train = vary_pairs(parts.train, vary, split.seed);
+        write_split(parts, folder, output);
     } else {
         print_statistics(corpus, codec, max_length);
     }

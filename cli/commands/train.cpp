@@ -80,7 +80,7 @@ double percent_lacking(const Codec& codec, const std::vector<SentencePair>& pair
     for (const auto& [word, count] : counts) {
         bool lacks = !codec.vocabulary().contains(word);
         if (lacks && codec.bpe()) {
-            const std::vector<std::string> pieces = codec.bpe()->split(word, codec.vocabulary());
+            const std::vector<std::string> pieces = codec.pieces(word);
             lacks =
                 std::find_first_of(pieces.begin(), pieces.end(), bytes.begin(), bytes.end()) != pieces.end();
         }

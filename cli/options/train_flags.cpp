@@ -36,6 +36,11 @@ TrainFlags::TrainFlags(Command& command) : command_(command) {
                 "The target's share spread over all words")
         .range(0, 1)
         .default_text(from_preset);
+    command
+        .option("--sampled-words N", recipe.sampled_words,
+                "Estimate the softmax from about N words, for speed with a large vocabulary")
+        .range(0, max_vocabulary_size)
+        .default_text("all");
     command.allow_config_file();
     command.example("heed train --train builtin:train --valid builtin:valid --out runs/first");
     command.example("heed train --train train.en train.fr --preset small --tokenizer bpe --out runs/small");
@@ -77,7 +82,7 @@ void TrainFlags::declare_data() {
         .range(0, max_corpus_lines)
         .default_text("all");
     command_.option("--tokenizer NAME", recipe.text.tokenizer, "How to cut text into tokens")
-        .choices({"words", "bpe", "space"});
+        .choices({"words", "bpe", "shared-bpe", "space"});
     command_.option("--lowercase", recipe.text.lowercase, "Lower-case both languages");
     command_.option("--vocabulary-size N", recipe.text.max_words, "Words kept in each language; 0 for all")
         .range(0, max_vocabulary_size - reserved_ids);

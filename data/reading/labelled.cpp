@@ -95,7 +95,7 @@ Corpus read_labelled(const std::string& name, const ReadOptions& options) {
 
 Codecs learn_label_codecs(const std::vector<SentencePair>& pairs, const CodecOptions& options) {
     const Vocabulary labels(shortlist(count_values(pairs, &SentencePair::target)));
-    if (options.tokenizer == "bpe") throw Error("learn_label_codecs: the tokenizer must be words or space");
+    if (options.uses_bpe()) throw Error("learn_label_codecs: the tokenizer must be words or space");
     return {.source = learn_codecs(pairs, options).source, .target = Codec({.tokenizer = "space"}, labels)};
 }
 

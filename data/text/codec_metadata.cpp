@@ -59,6 +59,7 @@ Metadata to_metadata(const Codecs& codecs) {
                       {"target_vocabulary", Json(codecs.target.vocabulary().tokens()).dump()}};
     const CodecOptions& options = codecs.source.options();
     if (options.lowercase && options.lowercase_as_metrics) metadata["lowercase_as_metrics"] = "true";
+    if (options.normalize) metadata["normalize_source"] = "true";
     if (const Bpe* bpe = codecs.source.bpe()) {
         Json merges = Json::array();
         for (const Merge& merge : bpe->merges()) merges.push_back(merge.left + ' ' + merge.right);
@@ -69,11 +70,12 @@ Metadata to_metadata(const Codecs& codecs) {
 
 Codecs codecs_from_metadata(const Metadata& metadata, const CodecOptions& options) {
     validate(options);
-    const std::shared_ptr<const Bpe> bpe = options.tokenizer == "bpe" ? read_bpe(metadata) : nullptr;
+    const std::shared_ptr<const Bpe> bpe = options.uses_bpe() ? read_bpe(metadata) : nullptr;
     CodecOptions stored = options;
     if (options.lowercase) stored.lowercase_as_metrics = metadata.contains("lowercase_as_metrics");
+    stored.normalize = metadata.contains("normalize_source");
     return {.source = read_codec(metadata, "source_vocabulary", stored, bpe),
-            .target = read_codec(metadata, "target_vocabulary", stored, bpe)};
+            .target = read_codec(metadata, "target_vocabulary", stored.for_target(), bpe)};
 }
 
 }  // namespace heed

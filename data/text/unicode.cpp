@@ -26,10 +26,12 @@ bool is_mark(char32_t code_point) {
     return utf8proc_category_string(static_cast<utf8proc_int32_t>(code_point))[0] == 'M';
 }
 
-std::string normal_form_c(std::string_view text) {
+// Form C, or form KC with UTF8PROC_COMPAT.
+std::string normal_form(std::string_view text, int options = 0) {
     utf8proc_uint8_t* composed = nullptr;
-    const auto length = utf8proc_map(bytes_of(text), std::ssize(text), &composed,
-                                     static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+    const auto length =
+        utf8proc_map(bytes_of(text), std::ssize(text), &composed,
+                     static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
     const std::unique_ptr<void, void (*)(void*)> owner(composed, std::free);
     if (length < 0) throw Error("compose_accents: {}", utf8proc_errmsg(length));
     return {composed, composed + length};
@@ -72,11 +74,34 @@ std::string compose_accents(std::string_view text) {
     for (std::size_t end = 0; end < text.size();) {
         marks = is_mark(next_code_point(text, end)) ? marks + 1 : 0;
         if (marks < 30 && end < text.size()) continue;
-        composed += normal_form_c(text.substr(begin, end - begin));
+        composed += normal_form(text.substr(begin, end - begin));
         begin = end;
         marks = 0;
     }
     return composed;
+}
+
+std::string normalize_typing(std::string_view text) {
+    constexpr std::u32string_view apostrophes = U"’‘ʼ´`′", quotation_marks = U"“”„";
+    std::string plain;
+    bool after_other_script =
+        false;  // in Persian, Hindi or Khmer, invisible characters are part of the spelling
+    for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+        const char32_t character = next_code_point(text, end);
+        const auto category = utf8proc_category(static_cast<utf8proc_int32_t>(character));
+        const bool is_invisible = category == UTF8PROC_CATEGORY_CF;
+        if (apostrophes.find(character) != apostrophes.npos) {
+            plain += '\'';
+        } else if (quotation_marks.find(character) != quotation_marks.npos) {
+            plain += '"';
+        } else if (character < 0x80 || category == UTF8PROC_CATEGORY_NO) {  // 10² is not 102
+            plain += text.substr(begin, end - begin);
+        } else if (!is_invisible || after_other_script) {
+            plain += normal_form(text.substr(begin, end - begin), UTF8PROC_COMPAT);
+        }
+        after_other_script = category == UTF8PROC_CATEGORY_LO || (character > 0x400 && is_mark(character));
+    }
+    return plain;
 }
 
 std::string to_lower(std::string_view text) {
@@ -86,6 +111,19 @@ std::string to_lower(std::string_view text) {
         append_code_point(lower, utf8proc_tolower(static_cast<utf8proc_int32_t>(next_code_point(text, i))));
     }
     return lower;
+}
+
+std::string to_upper(std::string_view text) {
+    std::string upper;
+    for (std::size_t i = 0; i < text.size();)
+        append_code_point(upper, utf8proc_toupper(static_cast<utf8proc_int32_t>(next_code_point(text, i))));
+    return upper;
+}
+
+std::string capitalized(std::string_view text) {
+    std::size_t second = 0;
+    if (!text.empty()) next_code_point(text, second);
+    return to_upper(text.substr(0, second)).append(text.substr(second));
 }
 
 bool is_space(char32_t code_point) {

@@ -32,10 +32,10 @@ public:
 
 // The loss from features [target, batch, ...], with no work spent on padding.
 Tensor real_token_loss(const Decoder& decoder, const Tensor& features, const Tensor& targets,
-                       double smoothing) {
+                       double smoothing, Index samples) {
     const Tensor rows = detail::real_tokens(targets);
     const Tensor t = decoder.read_out(gather(reshape(features, {targets.size(), -1}), rows));
-    return fused_cross_entropy(decoder.output, t, gather(reshape(targets, {-1}), rows), smoothing);
+    return sampled_cross_entropy(decoder.output, t, gather(reshape(targets, {-1}), rows), smoothing, samples);
 }
 
 }  // namespace
@@ -54,7 +54,8 @@ Tensor FusedRNNencdec::loss(const Batch& batch, double label_smoothing) const {
     remembered[0].fill(0);  // the first word is predicted from s_0 itself
     const Tensor states =
         decoder_.cell->unroll(inputs, {.mask = remembered, .initial = start.hidden}).outputs;
-    return real_token_loss(decoder_, concatenate({states, inputs}), batch.target.ids, label_smoothing);
+    return real_token_loss(decoder_, concatenate({states, inputs}), batch.target.ids, label_smoothing,
+                           sampled_words);
 }
 
 FusedRNNsearch::FusedRNNsearch(const Scope& scope, const ModelConfig& config)
@@ -73,7 +74,7 @@ Tensor FusedRNNsearch::loss(const Batch& batch, double label_smoothing) const {
     const Tensor features = detail::attend_and_remember(
         static_cast<const GRUCell&>(*decoder_.cell), static_cast<const BahdanauAttention&>(*attention_),
         start.memory, decoder_.embed(batch.previous), start.hidden[0]);
-    return real_token_loss(decoder_, features, batch.target.ids, label_smoothing);
+    return real_token_loss(decoder_, features, batch.target.ids, label_smoothing, sampled_words);
 }
 
 }  // namespace heed

@@ -40,6 +40,8 @@ void for_each_setting(Config& config, const Visit& visit) {
     visit(S{"dropout", "--dropout P", "The share of units dropped"}, config.dropout);
     visit(S{"tie_embeddings", "--tie-embeddings", "Use the target embedding as the output matrix"},
           config.tie_embeddings);
+    visit(S{"share_embeddings", "--share-embeddings", "Use one embedding for both languages"},
+          config.share_embeddings);
     visit(S{"options", "--option NAME=VALUE", "A setting for a model of your own"}, config.options);
 }
 

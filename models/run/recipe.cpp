@@ -66,10 +66,13 @@ void validate(const Recipe& recipe) {
     validate(recipe.text);
     validate(recipe.training);
     validate_options(recipe.model.options);
+    if (recipe.model.share_embeddings && !recipe.text.is_shared() && recipe.initial_model.empty())
+        throw Error("shared embeddings need one vocabulary for both languages: give --tokenizer shared-bpe");
     detail::require_one_of("the model", recipe.model.model, translator_names());
     detail::require_one_of("the initialization", recipe.initialization, {"default", "paper"});
     detail::require_between("max_length", recipe.pairs.max_length, 1, max_sentence_tokens);
     detail::require_between("max_pairs", recipe.pairs.max_pairs, 0, max_corpus_lines);
+    detail::require_between("sampled_words", recipe.sampled_words, 0, max_vocabulary_size);
     detail::validate_keeping(recipe.valid_every, recipe.average);
 }
 

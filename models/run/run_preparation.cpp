@@ -26,7 +26,7 @@ std::vector<SentencePair> samples_from(const std::vector<SentencePair>& pairs) {
 // A little under the true count for a built-in model, and 0 for any other.
 Index least_parameters(const ModelConfig& config) {
     const Index m = config.embedding, n = config.hidden, l = config.maxout;
-    const Index embeddings = (config.source_words + config.target_words) * m;
+    const Index embeddings = (config.source_words + (config.share_embeddings ? 0 : config.target_words)) * m;
     const Index untied_words = config.tie_embeddings ? 0 : config.target_words;
     if (is_built_in_transformer(config.model)) {
         const TransformerSizes sizes = transformer_sizes(config);
@@ -82,8 +82,12 @@ TranslationModel first_model(const Recipe& recipe, const RunPairs& pairs,
         for (const auto& [name, tensor] : earlier->translator->parameters()) stored[name] = tensor.detach();
     }
     model.translator = make_translator(model.config, recipe.form, Scope(scope));
+    const auto is_shared = [](const NamedTensor& tied) { return tied.name.ends_with("embedding.weight"); };
+    if (model.config.share_embeddings && std::ranges::none_of(model.translator->tied_parameters(), is_shared))
+        throw Error("the model {} cannot share its embeddings", model.config.model);
     if (recipe.initialization == "paper") initialize_as_in_paper(*model.translator, scope.seed);
     for (const std::string& prefix : recipe.frozen) freeze(*model.translator, prefix);
+    model.translator->sampled_words = recipe.sampled_words;
     model.translator->eval();
     return model;
 }
@@ -131,7 +135,7 @@ RunPairs choose_pairs(const Recipe& recipe, const CodecOptions& text, std::vecto
         chosen.validation = std::move(split.valid);
         for (const SentencePair& pair : chosen.validation) {
             chosen.sources.leave_uncounted(split_words(pair.source, text));
-            chosen.targets.leave_uncounted(split_words(pair.target, text));
+            chosen.targets.leave_uncounted(split_words(pair.target, text.for_target()));
         }
     }
     chosen.fingerprint = fingerprint(pairs);

@@ -116,6 +116,7 @@ Strings settings_of(const Recipe& recipe) {
          {"--max-pairs", to_string(recipe.pairs.max_pairs)},
          {"--reference", to_string(!fused)},
          {"--label-smoothing", to_string(recipe.training.label_smoothing)},
+         {"--sampled-words", to_string(recipe.sampled_words)},
          {"--initialization", recipe.initialization},
          {"--init", initial.empty()
                         ? "none"

@@ -27,7 +27,8 @@ LeftOut select_pairs(std::vector<SentencePair>& pairs, const PairSelection& sele
     while (read < count && kept < wanted) {
         std::vector<std::pair<Words, Words>> cut(std::min({block, count - read, wanted - kept}));
         parallel_for(std::ssize(cut), threads, [&](Index i) {
-            cut[i] = {split_words(pairs[read + i].source, text), split_words(pairs[read + i].target, text)};
+            cut[i] = {split_words(pairs[read + i].source, text),
+                      split_words(pairs[read + i].target, text.for_target())};
         });
         for (const auto& [source, target] : cut) {
             if (source.empty() || target.empty()) {
@@ -81,9 +82,7 @@ Sentence WordStore::take(const Codec& codec) {
     for (std::size_t i = 0; i < length; ++i) {
         Word& word = words_[pop()];
         if (word.ids.empty()) {
-            for (const std::string& token :
-                 codec.bpe() ? codec.bpe()->split(word.text, vocabulary) : Words{word.text})
-                word.ids.push_back(vocabulary.id(token));
+            for (const std::string& token : codec.pieces(word.text)) word.ids.push_back(vocabulary.id(token));
         }
         ids.insert(ids.end(), word.ids.begin(), word.ids.end());
     }

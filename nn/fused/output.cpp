@@ -1,6 +1,8 @@
 #include "nn/fused/output.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "autograd/kernels/elementwise.hpp"
 #include "autograd/kernels/output.hpp"
@@ -30,6 +32,36 @@ Tensor fused_cross_entropy(const Linear& output, const Tensor& x, const Tensor& 
         }
     };
     return record("fused output", Tensor::scalar(loss, x.dtype()), {x, W, output.bias}, backward);
+}
+
+// A word that is drawn with probability p counts 1 / p times in the softmax's sum, so -log p is added to its
+// score. Word i is drawn with p = c / i, as Zipf's law suggests, and that gives c (1 + log(words / c)) draws.
+Tensor sampled_cross_entropy(const Linear& output, const Tensor& x, const Tensor& targets,
+                             double label_smoothing, Index samples) {
+    const Index words = output.weight.size(0);
+    if (samples == 0 || samples >= words || !output.is_training())
+        return fused_cross_entropy(output, x, targets, label_smoothing);
+    require_ids("sampled_cross_entropy", targets, words);
+    double c = 1;
+    for (int round = 0; round < 10; ++round) c = samples / (1 + std::log(words / c));
+
+    std::vector<bool> is_target(words);
+    for (const std::int32_t id : targets.values<std::int32_t>()) is_target[id] = true;
+    std::vector<std::int32_t> chosen, place(words);  // each word's place in `chosen`
+    std::vector<double> corrections;
+    for (std::int32_t id = 0; id < words; ++id) {
+        const double p = is_target[id] ? 1 : std::min(1.0, c / (id + 1));
+        if (!thread_random().chance(p)) continue;
+        place[id] = static_cast<std::int32_t>(chosen.size());
+        chosen.push_back(id);
+        corrections.push_back(-std::log(p));
+    }
+    const Tensor ids = Tensor::ids(chosen);
+    Linear part(Scope(), x.size(-1), ids.size(),
+                {.bias = false, .shared_weight = gather(output.weight, ids)});
+    part.bias = Tensor::from(corrections, ids.shape(), x.dtype());
+    if (output.bias.defined()) part.bias = part.bias + gather(output.bias, ids);
+    return fused_cross_entropy(part, x, gather(Tensor::ids(place), targets), label_smoothing);
 }
 
 Tensor detail::summed_cross_entropy(const Tensor& scores, const Tensor& targets, std::int32_t ignored,

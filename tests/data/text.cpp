@@ -176,5 +176,6 @@ TEST_CASE("damaged codec metadata and bad options are refused by name") {
                       mentions("byte token"));
     CHECK_THROWS_WITH(load_with("bpe_merges", R"(["a b"])"), mentions("merge 1"));
     CHECK_THROWS_WITH(codecs_from_metadata({}, {}), mentions("no source_vocabulary"));
-    CHECK_THROWS_WITH(learn_codecs(pairs, {.tokenizer = "letters"}), mentions("words, bpe or space"));
+    CHECK_THROWS_WITH(learn_codecs(pairs, {.tokenizer = "letters"}),
+                      mentions("words, bpe, shared-bpe or space"));
 }

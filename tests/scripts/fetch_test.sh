@@ -51,3 +51,7 @@ says "input.txt has SHA-256"
 HEED_MIRROR="my mirror" succeeds "$copy/run" fetch shakespeare
 says "public domain"
 cmp "my mirror/input.txt" "$copy/corpora/shakespeare/input.txt"
+
+echo "News." >"my mirror/newstest2013.eng"
+HEED_MIRROR="my mirror" refuses "$copy/run" fetch wmt14
+says "newstest2013.eng has SHA-256"
