@@ -36,9 +36,17 @@ check() {
     "${@:2}" || failed="$failed $1"
 }
 
+# Precompiled headers hide a missing #include of one of them, so they are used only for many sources,
+# and not with HEED_LINT_INCLUDES=1.
 tidy() {
-    printf '%s\0' "$@" | xargs -0 -n 1 -P "$(job_count)" "$root/build-clang/bin/clang-tidy" --quiet -p build-tidy \
-        --extra-arg=-fno-caret-diagnostics  # or it counts the warnings that it hid in system headers
+    local flags=(-O0 -fno-caret-diagnostics)  # or it counts the warnings that it hid in system headers
+    if [[ -z ${HEED_LINT_INCLUDES:-} && $# -gt 20 ]]; then
+        build-clang/bin/clang++-22 -std=c++20 -fpch-instantiate-templates -x c++-header scripts/precompiled.hpp \
+            -o build-tidy/precompiled.pch || return
+        flags+=(-include-pch "$root/build-tidy/precompiled.pch")
+    fi
+    printf '%s\0' "$@" |
+        xargs -0 -n 1 -P "$(job_count)" build-clang/bin/clang-tidy --quiet -p build-tidy "${flags[@]/#/--extra-arg=}"
 }
 
 if [[ ${#shell[@]} -gt 0 ]]; then check shellcheck shellcheck -x "${shell[@]}"; fi
@@ -66,7 +74,7 @@ if [[ ${#sources[@]} -gt 0 ]]; then
     need "${tools[@]}" "${libraries[@]/#/:}" mpicxx:libopenmpi-dev
     # Debian 12's clang-tidy checks the system's headers too, and takes nearly twice as long.
     conda_install build-clang clang-tools=22 clang-22
-    # Each source alone and without precompiled headers, so that a missing #include shows too.
+    # Each source alone, so that a missing #include of Heed's own headers shows too.
     cmake -B build-tidy -G Ninja --log-level=WARNING -DHEED_QUICK_BUILD=OFF -DHEED_MPI=ON >/dev/null
     check clang-tidy tidy "${sources[@]}"
 fi

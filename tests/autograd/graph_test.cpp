@@ -130,8 +130,8 @@ TEST_CASE("the profiler counts operations, but not those inside a backward step"
     Profile profile;
     {
         const Profiler profiler(profile);
-        const Tensor mine =
-            record("mine", x.detach().clone(), {x}, [](const Tensor& grad, Gradients& to) { to[0] += grad * 1; });
+        const Tensor mine = record("mine", x.detach().clone(), {x},
+                                   [](const Tensor& grad, Gradients& to) { to[0] += grad * 1; });
         sum(tanh(tanh(mine))).backward();
     }
     (void)exp(x);

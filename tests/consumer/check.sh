@@ -16,12 +16,14 @@ heeds_flags=' -(O[23]|Wshadow|march|mcpu|DHEED_VERSION)|eigen3'
 # try_project FOLDER CMAKE_OPTION...
 try_project() {
     cmake -S "$root/tests/consumer" -B "$1" -G Ninja --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:2}"
-    cmake --build "$1" --parallel "$(job_count)"
-    "$1/student" | grep . || fail "the outside project printed no translation"
     if grep '"command".*/student\.dir/' "$1/compile_commands.json" | grep -E -- "$heeds_flags"; then
         fail "Heed's flags reached the outside project"
     fi
     grep -qx 'CMAKE_BUILD_TYPE:STRING=' "$1/CMakeCache.txt" || fail "Heed set the outside project's build type"
+    # Without optimisation, a fetched Heed builds in half the time.
+    cmake "$1" --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=
+    cmake --build "$1" --parallel "$(job_count)"
+    "$1/student" | grep . || fail "the outside project printed no translation"
 }
 
 try_command() {
@@ -46,7 +48,8 @@ fetched() {
 }
 
 packaged() {
-    cmake -S "$root" -B packaged --preset package --log-level=WARNING -DHEED_WARNINGS_AS_ERRORS=ON
+    cmake -S "$root" -B packaged --preset package --log-level=WARNING -DHEED_WARNINGS_AS_ERRORS=ON \
+        -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG
     cmake --build packaged --parallel "$(job_count)" --target package
     tar -xzf packaged/heed-*.tar.gz
     try_command heed-*/bin/heed
