@@ -4,6 +4,9 @@
 #
 # Sources of one subfolder therefore share their unnamed namespace. ./run lint compiles each alone.
 
+# GCC 13 and later cannot use these headers in a file that is optimised lightly. They then read the text instead.
+set(CMAKE_PCH_WARN_INVALID OFF)
+
 # heed_precompile(NAME HEADER...): a target whose headers others can share, if they have its flags.
 function(heed_precompile name)
   file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
