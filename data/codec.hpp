@@ -21,7 +21,7 @@ struct CodecOptions {
     std::int64_t min_count{1};        // rarer words are unknown; rarer BPE pieces are split
     std::int64_t bpe_merges{8'000};   // for both languages together
     bool lowercase_as_metrics{true};  // İ keeps its dot and a final Σ is ς; false in older model files
-    bool normalize{true};             // sources go through normalize_typing; false in older model files
+    bool normalize{false};            // sources go through normalize_typing, as in every preset
 
     bool uses_bpe() const { return tokenizer == "bpe" || is_shared(); }
 

@@ -198,6 +198,8 @@ def load(path: Path) -> ModelFile:
     config, source, target = (
         json.loads(metadata[key]) for key in ("config", "source_vocabulary", "target_vocabulary")
     )
+    if config.get("share_embeddings"):
+        tensors["decoder.embedding.weight"] = tensors["encoder.embedding.weight"]
     if config.get("tie_embeddings"):
         tensors["decoder.output.weight"] = tensors["decoder.embedding.weight"]
     widths = (config[key] for key in ("embedding", "hidden", "maxout", "alignment"))

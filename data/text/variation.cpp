@@ -17,7 +17,7 @@ using Words = std::vector<std::string>;
 constexpr std::size_t longest_joined = 200;  // bytes of a source
 constexpr std::size_t longest_for_lexicon = 60;
 
-const auto& any_of(const auto& items, Random& random) { return items[random.below(std::ssize(items))]; }
+const auto& draw_from(const auto& items, Random& random) { return items[random.below(std::ssize(items))]; }
 
 bool is_name(const std::string& word) {
     return word.size() > 2 && word[0] >= 'A' && word[0] <= 'Z' && !word.ends_with(join_marker);
@@ -49,8 +49,8 @@ std::string substitute_for(const std::string& word, const Words& names, Random& 
     // The article before a name may depend on its first sound.
     while (made.empty() || find_invalid_utf8(made) != made.npos ||
            starts_with_vowel(made) != starts_with_vowel(word)) {
-        made = any_of(names, random).substr(0, 2 + random.below(5));
-        const std::string& other = any_of(names, random);
+        made = draw_from(names, random).substr(0, 2 + random.below(5));
+        const std::string& other = draw_from(names, random);
         made += other.substr(1 + random.below(std::ssize(other) - 1));
     }
     return made;
@@ -144,7 +144,7 @@ std::vector<SentencePair> vary_pairs(const std::vector<SentencePair>& pairs, dou
     for (SentencePair& pair : varied) {
         if (random.chance(share)) replace_copied_words(pair, names, random);
         while (random.chance(share / 2) && ends_sentence(pair.source) && ends_sentence(pair.target)) {
-            const SentencePair& next = any_of(pairs, random);
+            const SentencePair& next = draw_from(pairs, random);
             if (pair.source.size() + next.source.size() > longest_joined) break;
             pair = {pair.source + ' ' + next.source, pair.target + ' ' + next.target};
         }

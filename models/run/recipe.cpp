@@ -14,12 +14,12 @@ std::vector<std::string> preset_names() { return {"tiny", "small", "paper", "tra
 Recipe preset(const std::string& name) {
     if (name == "tiny") {
         return {.model = {.embedding = 64, .hidden = 128, .maxout = 64, .alignment = 64, .dropout = 0.05},
-                .text = {.min_count = 3},
+                .text = {.min_count = 3, .normalize = true},
                 .training = {.epochs = 3, .rate = 8e-3}};
     }
     if (name == "small") {
         return {.model = {.embedding = 128, .hidden = 256, .maxout = 128, .alignment = 256, .dropout = 0.2},
-                .text = {.min_count = 2},
+                .text = {.min_count = 2, .normalize = true},
                 .training = {.epochs = 6, .rate = 3e-3}};
     }
     if (name == "transformer") {  // with the vocabularies of `small`, so that the two can form an ensemble
@@ -35,7 +35,7 @@ Recipe preset(const std::string& name) {
     }
     if (name == "paper") {  // appendices A.2.3 and B
         return {.model = {.embedding = 620, .hidden = 1000, .maxout = 500, .alignment = 1000},
-                .text = {.max_words = 30'000},
+                .text = {.max_words = 30'000, .normalize = true},
                 .training = {.epochs = 5,
                              .batch_size = 80,
                              .optimizer = "adadelta",

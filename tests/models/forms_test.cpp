@@ -123,6 +123,27 @@ TEST_CASE("the fused output layer equals a linear layer and cross-entropy, even 
     CHECK_THROWS_WITH(fused_cross_entropy(fused, x, Tensor::ids({0, 9, 2, 2})), mentions("id 9"));
 }
 
+TEST_CASE("the sampled loss estimates the exact one, and is exact outside training") {
+    Random random(1);
+    Linear output(Scope({.dtype = DType::float64}), 3, 2000);
+    const Tensor x = Tensor::normal({4, 3}, random, DType::float64), targets = Tensor::ids({0, 1999, 700, 700});
+    const double exact = fused_cross_entropy(output, x, targets).item();
+    const auto sampled = [&](int seed) {
+        thread_random() = Random(seed);
+        return sampled_cross_entropy(output, x, targets, 0, /*samples=*/300);
+    };
+    double total = 0;
+    for (int seed = 0; seed < 100; ++seed) total += sampled(seed).item();
+    CHECK(total / 100 == Approx(exact).epsilon(0.005));
+
+    sampled(1).backward();
+    const double rows_used = sum(abs(output.bias.grad()) > 0).item();
+    CHECK((rows_used > 250 && rows_used < 350));
+    CHECK(check_gradients([&] { return sampled(1); }, output.parameters(), {.max_elements = 40}));
+    output.eval();
+    CHECK(sampled(1).item() == exact);
+}
+
 TEST_CASE("padding changes neither the loss nor the gradients") {
     const ModelConfig config = small_config(GENERATE("rnnencdec", "rnnsearch", "transformer"));
     const Form form = GENERATE(Form::reference, Form::fused);

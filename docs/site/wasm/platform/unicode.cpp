@@ -9,8 +9,8 @@
 
 extern "C" {
 bool browser_has_category(utf8proc_int32_t code, const char* category);
-// Writes normal form C into memory from malloc. Returns its size, or -1 if there is no memory.
-int browser_compose(const utf8proc_uint8_t* text, utf8proc_ssize_t size, utf8proc_uint8_t** composed);
+// Writes normal form C or KC into memory from malloc. Returns its size, or -1 if there is no memory.
+int browser_compose(const utf8proc_uint8_t* text, utf8proc_ssize_t size, utf8proc_uint8_t** composed, bool compatible);
 }
 
 namespace {
@@ -58,10 +58,10 @@ utf8proc_category_t utf8proc_category(utf8proc_int32_t code) {
 
 const char* utf8proc_category_string(utf8proc_int32_t code) { return categories[utf8proc_category(code)]; }
 
-// Heed asks for normal form C alone.
+// Heed asks only for the normal forms C and KC.
 utf8proc_ssize_t utf8proc_map(const utf8proc_uint8_t* text, utf8proc_ssize_t size,
-                              utf8proc_uint8_t** composed, utf8proc_option_t) {
-    return browser_compose(text, size, composed);
+                              utf8proc_uint8_t** composed, utf8proc_option_t options) {
+    return browser_compose(text, size, composed, (options & UTF8PROC_COMPAT) != 0);
 }
 
 const char* utf8proc_errmsg(utf8proc_ssize_t) { return "out of memory"; }

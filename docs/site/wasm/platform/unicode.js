@@ -13,10 +13,11 @@ addToLibrary({
    * @param {number} text
    * @param {number} size
    * @param {number} composed The address of a pointer.
+   * @param {number} compatible 1 for form KC, and 0 for form C.
    */
-  browser_compose: (text, size, composed) => {
+  browser_compose: (text, size, composed, compatible) => {
     const decoded = new TextDecoder("utf-8", {ignoreBOM: true}).decode(HEAPU8.subarray(text, text + size));
-    const bytes = new TextEncoder().encode(decoded.normalize("NFC"));
+    const bytes = new TextEncoder().encode(decoded.normalize(compatible ? "NFKC" : "NFC"));
     const start = _malloc(bytes.length + 1);
     if (start === 0) return -1;
     HEAPU8.set(bytes, start);
