@@ -148,7 +148,7 @@ TEST_CASE("a whole corpus is not one of two parallel files") {
 
 TEST_CASE("an encoding that is not read is named as the cause") {
     CHECK_THROWS_WITH(corpus_in("<?xml version='1.0' encoding='windows-1252'?>" + plain_memory),
-                      mentions("declared ENCODING") && mentions("iconv"));
+                      mentions("iconv -f windows-1252"));
 }
 
 TEST_CASE("segments pair up by document and id") {

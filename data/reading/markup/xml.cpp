@@ -80,6 +80,16 @@ public:
                 reader.fail("the entity " + excerpt(name) + " is not one of XML's own");
             });
         });
+        const auto refuse_encoding = [](void* self, const char* name, XML_Encoding*) -> int {
+            handle(self, [&](XmlReader& reader) {
+                reader.fail(fmt::format(
+                    "the encoding {0:.40} is not read; convert the file with "
+                    "`iconv -f {0:.40} -t UTF-8 FILE | sed '1s/{0:.40}/UTF-8/' > NEW_FILE`",
+                    name));
+            });
+            return XML_STATUS_ERROR;
+        };
+        XML_SetUnknownEncodingHandler(parser, refuse_encoding, this);
         XML_SetDefaultHandler(parser, [](void* self, const char*, int) { handle(self, [](XmlReader&) {}); });
     }
 
@@ -97,10 +107,6 @@ public:
                 XML_Parse(parser_.get(), piece.data(), static_cast<int>(piece.size()), last);
             if (failure_) std::rethrow_exception(failure_);
             if (status == XML_STATUS_OK) continue;
-            if (XML_GetErrorCode(parser_.get()) == XML_ERROR_UNKNOWN_ENCODING)
-                fail(
-                    "the declared ENCODING is not read; convert the file with "
-                    "`iconv -f ENCODING -t UTF-8 FILE | sed '1s/ENCODING/UTF-8/' > NEW_FILE`");
             fail(fmt::format("faulty XML: {}; {}", XML_ErrorString(XML_GetErrorCode(parser_.get())),
                              last ? "is the file cut off?"
                                   : "look for a bare & or <, or text that is not in the declared encoding"));
