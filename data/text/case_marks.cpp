@@ -1,6 +1,7 @@
 #include "data/text/case_marks.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include "data/tokenizer.hpp"
@@ -52,9 +53,9 @@ std::vector<std::string> apply_case_marks(const std::vector<std::string>& pieces
     std::string previous;
     bool upper = false;
     for (const std::string& piece : pieces) {
-        // The word goes on in pieces that join left, other than an ending such as 's or an entity.
-        const bool goes_on = piece.starts_with(join_marker) && !piece.starts_with("￭'") &&
-                             !piece.starts_with("￭’") && !piece.starts_with("￭&");
+        // The word goes on in pieces that join left, up to punctuation such as the apostrophe of 's.
+        const bool goes_on = piece.starts_with(join_marker) && !piece.starts_with("￭’") &&
+                             std::ispunct(static_cast<unsigned char>(piece[join_marker.size()])) == 0;
         upper = previous == upper_mark || (upper && goes_on);
         const bool capital = std::exchange(previous, piece) == capital_mark;
         if (piece == capital_mark || piece == upper_mark) continue;

@@ -3,16 +3,22 @@
 #include "tests/catch.hpp"
 #include "tests/cli/program.hpp"
 
-TEST_CASE("a model with one embedding and a sampled softmax trains, resumes, checks and translates", "[train]") {
+TEST_CASE("a model with one embedding and a sampled softmax trains, resumes, checks and translates",
+          "[train]") {
     const std::string model = GENERATE("rnnsearch", "rnnencdec", "transformer");
     const Scratch scratch;
-    const std::string pairs = scratch.write("pairs.tsv", succeeds({"data", "builtin:valid", "--print", "--vary", "0.3"}).out);
+    const std::string pairs =
+        scratch.write("pairs.tsv", succeeds({"data", "builtin:valid", "--print", "--vary", "0.3"}).out);
     const auto train = [&](const std::string& out, const std::string& more) {
-        return run_shell("\"$HEED\" train --train " + pairs + " --out " + scratch.path(out) + " --model " + model +
-                         " --embedding 8 --maxout 8 --hidden 8 --max-steps 8 --shards 2 --tokenizer shared-bpe"
-                         " --share-embeddings --tie-embeddings --resume " + more);
+        return run_shell(
+            "\"$HEED\" train --train " + pairs + " --out " + scratch.path(out) + " --model " + model +
+            " --embedding 8 --maxout 8 --hidden 8 --max-steps 8 --shards 2 --tokenizer shared-bpe"
+            " --share-embeddings --tie-embeddings --resume " +
+            more);
     };
-    const auto weights = [&](const std::string& run) { return contents_of(scratch.path(run + "/model.safetensors")); };
+    const auto weights = [&](const std::string& run) {
+        return contents_of(scratch.path(run + "/model.safetensors"));
+    };
     REQUIRE(train("whole", "--sampled-words 50").status == 0);
     REQUIRE(train("exact", "").status == 0);
     REQUIRE(train("paused", "--sampled-words 50 --stop-after 3").status == 0);
@@ -34,8 +40,9 @@ TEST_CASE("a model with one embedding and a sampled softmax trains, resumes, che
 
 TEST_CASE("sharing an embedding needs one vocabulary", "[train]") {
     const Scratch scratch;
-    CHECK_THAT(refusal({"train", "--train", "builtin:valid", "--share-embeddings", "--out", scratch.path("run")}),
-               mentions("--tokenizer shared-bpe"));
+    CHECK_THAT(
+        refusal({"train", "--train", "builtin:valid", "--share-embeddings", "--out", scratch.path("run")}),
+        mentions("--tokenizer shared-bpe"));
 }
 
 TEST_CASE("data --vary with --split changes only the training part", "[corpora]") {
@@ -43,7 +50,8 @@ TEST_CASE("data --vary with --split changes only the training part", "[corpora]"
     succeeds({"data", "builtin:valid", "--split", scratch.path("plain")});
     succeeds({"data", "builtin:valid", "--split", scratch.path("varied"), "--vary", "0.5"});
     for (const std::string part : {"/train.tsv", "/valid.tsv", "/test.tsv"}) {
-        const bool same = contents_of(scratch.path("plain" + part)) == contents_of(scratch.path("varied" + part));
+        const bool same =
+            contents_of(scratch.path("plain" + part)) == contents_of(scratch.path("varied" + part));
         CHECK(same == (part != "/train.tsv"));
     }
     CHECK_THAT(refusal({"data", "builtin:valid", "--vary", "0.5"}), mentions("--vary needs"));

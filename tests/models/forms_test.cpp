@@ -126,7 +126,8 @@ TEST_CASE("the fused output layer equals a linear layer and cross-entropy, even 
 TEST_CASE("the sampled loss estimates the exact one, and is exact outside training") {
     Random random(1);
     Linear output(Scope({.dtype = DType::float64}), 3, 2000);
-    const Tensor x = Tensor::normal({4, 3}, random, DType::float64), targets = Tensor::ids({0, 1999, 700, 700});
+    const Tensor x = Tensor::normal({4, 3}, random, DType::float64),
+                 targets = Tensor::ids({0, 1999, 700, 700});
     const double exact = fused_cross_entropy(output, x, targets).item();
     const auto sampled = [&](int seed) {
         thread_random() = Random(seed);

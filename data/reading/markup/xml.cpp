@@ -82,10 +82,10 @@ public:
         });
         const auto refuse_encoding = [](void* self, const char* name, XML_Encoding*) -> int {
             handle(self, [&](XmlReader& reader) {
-                reader.fail(fmt::format(
-                    "the encoding {0:.40} is not read; convert the file with "
-                    "`iconv -f {0:.40} -t UTF-8 FILE | sed '1s/{0:.40}/UTF-8/' > NEW_FILE`",
-                    name));
+                reader.fail(
+                    fmt::format("the encoding {0:.40} is not read; convert the file with "
+                                "`iconv -f {0:.40} -t UTF-8 FILE | sed '1s/{0:.40}/UTF-8/' > NEW_FILE`",
+                                name));
             });
             return XML_STATUS_ERROR;
         };

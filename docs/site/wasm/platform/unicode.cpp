@@ -10,7 +10,8 @@
 extern "C" {
 bool browser_has_category(utf8proc_int32_t code, const char* category);
 // Writes normal form C or KC into memory from malloc. Returns its size, or -1 if there is no memory.
-int browser_compose(const utf8proc_uint8_t* text, utf8proc_ssize_t size, utf8proc_uint8_t** composed, bool compatible);
+int browser_compose(const utf8proc_uint8_t* text, utf8proc_ssize_t size, utf8proc_uint8_t** composed,
+                    bool compatible);
 }
 
 namespace {
