@@ -6,13 +6,15 @@
 #include <string>
 
 #include "models/translation_model.hpp"
-#include "nn/io/checksum.hpp"
+#include "nn/safetensors.hpp"
 
 namespace heed {
 
 constexpr Index model_format_version = 1;
 
 namespace detail {
+
+using Strings = std::map<std::string, std::string>;
 
 // load_model, from a file that is open. Errors start with `name`.
 TranslationModel read_model(SafetensorsReader& file, const std::string& name, Form form);

@@ -39,14 +39,27 @@ check() {
 # Precompiled headers hide a missing #include of one of them, so they are used only for many sources,
 # and not with HEED_LINT_INCLUDES=1.
 tidy() {
-    local flags=(-O0 -fno-caret-diagnostics)  # or it counts the warnings that it hid in system headers
-    if [[ -z ${HEED_LINT_INCLUDES:-} && $# -gt 20 ]]; then
+    local file status=0 plain=() quick=() precompiled=$root/build-tidy/precompiled.pch
+    for file in "$@"; do
+        # The kernels and the optimizers have flags of their own, which do not suit those headers.
+        if [[ -n ${HEED_LINT_INCLUDES:-} || $# -le 20 || $file =~ ^(autograd/kernels|optim)/ ]]; then
+            plain+=("$file")
+        else
+            quick+=("$file")
+        fi
+    done
+    if [[ ${#plain[@]} -gt 0 ]]; then printf '%s\0' "${plain[@]}" | tidy_each || status=1; fi
+    if [[ ${#quick[@]} -gt 0 ]]; then
         build-clang/bin/clang++-22 -std=c++20 -fpch-instantiate-templates -x c++-header scripts/precompiled.hpp \
-            -o build-tidy/precompiled.pch || return
-        flags+=(-include-pch "$root/build-tidy/precompiled.pch")
+            -o "$precompiled" || return
+        printf '%s\0' "${quick[@]}" | tidy_each --extra-arg={-O0,-include-pch,"$precompiled"} || status=1
     fi
-    printf '%s\0' "$@" |
-        xargs -0 -n 1 -P "$(job_count)" build-clang/bin/clang-tidy --quiet -p build-tidy "${flags[@]/#/--extra-arg=}"
+    return "$status"
+}
+
+tidy_each() {
+    xargs -0 -n 1 -P "$(job_count)" build-clang/bin/clang-tidy --quiet -p build-tidy "$@" \
+        --extra-arg=-fno-caret-diagnostics  # or it counts the warnings that it hid in system headers
 }
 
 if [[ ${#shell[@]} -gt 0 ]]; then check shellcheck shellcheck -x "${shell[@]}"; fi

@@ -8,4 +8,6 @@ cd "$root"
 ./run prove
 ./run site --test --pdf --base /heed/
 HEED_LINT_INCLUDES=1 ./run lint
+cmake --preset package
+cmake --build --preset package
 bash scripts/portability.sh

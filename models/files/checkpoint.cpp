@@ -2,6 +2,7 @@
 
 #include "autograd/parallel.hpp"
 #include "models/files/json.hpp"
+#include "nn/io/checksum.hpp"
 
 namespace heed::detail {
 namespace {

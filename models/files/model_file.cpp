@@ -12,6 +12,7 @@
 #include "models/run/model_settings.hpp"
 #include "models/run_folder.hpp"
 #include "nn/float16.hpp"
+#include "nn/io/checksum.hpp"
 #include "nn/serialize.hpp"
 
 namespace heed {

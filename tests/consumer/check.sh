@@ -2,7 +2,7 @@
 # Uses Heed as other people do. Run it after ./run build, with any of these (by default all):
 #   installed   cmake --install, then the command and find_package(heed) from a prefix that was moved
 #   fetched     FetchContent from this checkout's last commit
-#   packaged    the .tar.gz and the .deb of the package preset
+#   packaged    the .tar.gz and the .deb, of build/ if that is for any processor, or else of the package preset
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/../../scripts/setup.sh"
@@ -35,6 +35,10 @@ installed() {
     cmake --install "$root/build" --prefix "$work/first place" >/dev/null
     mv "first place" "second place"
     if grep -rIlF "$root/" "second place"; then fail "these installed files name the checkout"; fi
+    local header
+    while read -r header; do
+        [[ -f "second place/include/heed/$header" ]] || fail "an installed header includes $header, which is not installed"
+    done < <(grep -rh '^#include "' "second place/include" | cut -d '"' -f 2 | sort -u)
     try_command "second place/bin/heed"
     try_project installed -DCMAKE_PREFIX_PATH="$work/second place;${CONDA_PREFIX:-}"
 }
@@ -48,9 +52,12 @@ fetched() {
 }
 
 packaged() {
-    cmake -S "$root" -B packaged --preset package --log-level=WARNING -DHEED_WARNINGS_AS_ERRORS=ON \
-        -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG
-    cmake --build packaged --parallel "$(job_count)" --target package
+    if grep -qx HEED_NATIVE:BOOL=OFF "$root/build/CMakeCache.txt"; then
+        cpack --config "$root/build/CPackConfig.cmake" -B "$work/packaged"
+    else
+        cmake -S "$root" -B packaged --preset package --log-level=WARNING -DHEED_WARNINGS_AS_ERRORS=ON
+        cmake --build packaged --parallel "$(job_count)" --target package
+    fi
     tar -xzf packaged/heed-*.tar.gz
     try_command heed-*/bin/heed
     has dpkg-deb || return 0
