@@ -41,8 +41,9 @@ check() {
 tidy() {
     local file status=0 plain=() quick=() precompiled=$root/build-tidy/precompiled.pch
     for file in "$@"; do
-        # The kernels and the optimizers have flags of their own, which do not suit those headers.
-        if [[ -n ${HEED_LINT_INCLUDES:-} || $# -le 20 || $file =~ ^(autograd/kernels|optim)/ ]]; then
+        # The flags of the kernels, which some other sources share, do not suit those headers.
+        if [[ -n ${HEED_LINT_INCLUDES:-} || $# -le 20 ]] ||
+            grep -qE -- "(-fno-math-errno|-march=|-mcpu=).*/$file" build-tidy/compile_commands.json; then
             plain+=("$file")
         else
             quick+=("$file")
