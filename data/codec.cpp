@@ -28,9 +28,10 @@ CodecOptions CodecOptions::for_target() const {
 
 std::vector<std::string> split_words(std::string_view text, const CodecOptions& options) {
     const auto split = options.tokenizer == "space" ? split_at_spaces : tokenize;
+    const bool normalizes = options.normalize && options.tokenizer != "space";
+    if (!normalizes && !options.lowercase) return split(text);
     // Any change would hide bytes that are not UTF-8, which `split` must see and refuse.
     if (find_invalid_utf8(text) != std::string_view::npos) return split(text);
-    const bool normalizes = options.normalize && options.tokenizer != "space";
     const std::string line = normalizes ? normalize_typing(text) : std::string(text);
     // In a line that is all capitals, case says nothing about any word.
     const bool shouts =

@@ -84,8 +84,8 @@ std::string compose_accents(std::string_view text) {
 std::string normalize_typing(std::string_view text) {
     constexpr std::u32string_view apostrophes = U"’‘ʼ´`′", quotation_marks = U"“”„";
     std::string plain;
-    bool after_other_script =
-        false;  // in Persian, Hindi or Khmer, invisible characters are part of the spelling
+    // In Persian, Hindi or Khmer, invisible characters are part of the spelling.
+    bool after_other_script = false;
     for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
         const char32_t character = next_code_point(text, end);
         const auto category = utf8proc_category(static_cast<utf8proc_int32_t>(character));

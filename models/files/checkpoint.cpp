@@ -88,7 +88,11 @@ void CheckpointReader::read_into(const std::vector<NamedTensor>& tensors) {
     file_.read_into(tensors);
     try {
         require_finite(tensors);
-        if (!is_intact(file_)) throw damaged();
+        std::map<std::string, Tensor> as_stored;  // a converted tensor must be read again
+        for (const auto& [name, tensor] : tensors) {
+            if (tensor.dtype() == file_.entries().at(name).dtype) as_stored[name] = tensor;
+        }
+        if (!is_intact(file_, as_stored)) throw damaged();
     } catch (const Error& error) {
         throw Error("{}: {}", path_.string(), error.what());
     }
