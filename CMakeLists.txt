@@ -44,7 +44,7 @@ set(cli11 $<BUILD_INTERFACE:CLI11::CLI11>)
 # Every .cpp file under FOLDER becomes part of the static library heed_FOLDER, also called heed::FOLDER.
 function(heed_add_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/(cli/main|models/mpi/mpi|autograd/kernels/[^/]+)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(cli/main|models/train/mpi/mpi|autograd/kernels/[^/]+)\\.cpp$")
   add_library(heed_${folder} STATIC ${sources})
   add_library(heed::${folder} ALIAS heed_${folder})
   set_target_properties(heed_${folder} PROPERTIES EXPORT_NAME ${folder})
@@ -91,7 +91,7 @@ set_source_files_properties(optim/adam.cpp optim/adadelta.cpp optim/sgd.cpp PROP
 
 # The commands only call the library, so they are not worth the time that -O2 takes.
 target_compile_options(heed_cli PRIVATE $<$<CONFIG:Release,>:-Og>)
-heed_optimise_lightly(autograd/inspect nn/io data/builtin models/checks models/files models/run viz/report viz/svg)
+heed_optimise_lightly(autograd/inspect nn/io data/builtin models/check models/files models/train viz/report viz/svg)
 set_source_files_properties(cli/program/processor.cpp PROPERTIES COMPILE_DEFINITIONS "${heed_processor_needs}")
 
 # heed::heed is the whole library, without the command line.

@@ -9,6 +9,7 @@
 namespace heed {
 
 using Index = std::int64_t;
+using Indices = std::vector<Index>;
 using Shape = std::vector<Index>;  // {} is a scalar
 
 std::string to_string(const Shape& shape);  // "[3, 4]"

@@ -11,7 +11,7 @@
 #include "models/language_model.hpp"
 #include "models/recipe.hpp"
 #include "models/rnnsearch.hpp"
-#include "models/run/ranks.hpp"
+#include "models/train/ranks.hpp"
 #include "models/translation_model.hpp"
 #include "nn/fused/attention.hpp"
 #include "nn/fused/gru.hpp"

@@ -32,8 +32,7 @@ void add_bleu(Command& command, BleuOptions& bleu);
 // --columns, --header, --no-header and --format.
 class CorpusFlags {
 public:
-    // `format_flag` is another name for --format, for a command that needs that one for its output.
-    explicit CorpusFlags(Command& command, const std::string& format_flag = "--format");
+    explicit CorpusFlags(Command& command);
 
     // Text for the `space` tokeniser is read character for character. A run that resumes reads its corpus
     // by the rules that it began under.

@@ -1,5 +1,5 @@
 #include "cli/cli.hpp"
-#include "cli/processor.hpp"
+#include "cli/program/processor.hpp"
 
 int main(int argc, char** argv) {
     heed::require_supported_processor();

@@ -14,10 +14,16 @@
 
 namespace heed::cli {
 
+// The second constructor lets your function be called `train` or `score`, although Heed has those names too.
+struct CommandFunction : std::function<int(Command&)> {
+    using function::function;
+    CommandFunction(int (*plain)(Command&)) : function(plain) {}
+};
+
 struct Subcommand {
     std::string name;
-    std::function<int(Command&)> function;  // returns the exit status, or throws
-    std::string summary;                    // one line for the help, without a full stop
+    CommandFunction function;  // returns the exit status, or throws
+    std::string summary;       // one line for the help, without a full stop
 };
 
 // `run` with more subcommands. One that has the name of a built-in one replaces it.

@@ -18,6 +18,7 @@ if(HEED_MPI)
 endif()
 
 # The public headers. Those of other subfolders are internal.
+install(FILES heed.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/heed)
 foreach(folder IN LISTS heed_folders ITEMS nn/fused)
   file(GLOB headers CONFIGURE_DEPENDS ${folder}/*.hpp)
   install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/heed/${folder})

@@ -29,8 +29,6 @@ struct Batch {
     Index target_tokens;  // </s> counted, padding not
 };
 
-using Indices = std::vector<Index>;
-
 namespace detail {
 Index count_target_tokens(const std::vector<Example>& examples, const Indices& chosen);  // </s> too
 }  // namespace detail

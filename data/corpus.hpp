@@ -17,7 +17,8 @@ inline constexpr std::size_t max_corpus_bytes = 8'000'000'000;
 enum class Header { automatic, present, absent };
 enum class TableFormat { automatic, tsv, quoted_tsv, csv, semicolon_csv, jsonl };
 
-// The value of --format: "auto", "tsv", "quoted-tsv", "csv", "semicolon-csv" or "jsonl".
+// The values of --format, in the same order: "auto", "tsv", "quoted-tsv" and so on.
+std::vector<std::string> table_format_names();
 TableFormat parse_table_format(std::string_view name);
 
 struct ReadOptions {

@@ -12,6 +12,9 @@ struct SentencePair {
     bool operator==(const SentencePair&) const = default;
 };
 
+// A count and a checksum, for Objective::fingerprint.
+std::string fingerprint(const std::vector<SentencePair>& pairs);
+
 // The source token at one position translates the target token at another. Positions count from 0.
 struct Link {
     int source{};

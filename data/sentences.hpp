@@ -31,6 +31,7 @@ public:
     const std::string& name() const { return reader_->name(); }
     std::int64_t count() const { return reader_->line_number(); }  // of the sentences read so far
     std::int64_t line_number() const;                              // in the file, of the last of them
+    std::string place() const { return fmt::format("{}, line {}", name(), line_number()); }
     const std::vector<std::string>& notes() const { return notes_; }
 
 private:

@@ -33,11 +33,7 @@ inline constexpr std::int64_t max_held_out = 300;
 
 // Validation pairs for a run that was given none: a twentieth of the corpus, up to max_held_out. `test` stays
 // empty, and so does `valid` when the corpus is too small to spare any (under 20 pairs, or one source).
-Split hold_out(std::vector<SentencePair> pairs, std::uint64_t seed = 1);
-
-namespace detail {
-// Also says, for each pair, whether it was held out.
-Split hold_out(std::vector<SentencePair> pairs, std::uint64_t seed, std::vector<bool>& held);
-}  // namespace detail
+// `held` receives, for each pair, whether it was held out.
+Split hold_out(std::vector<SentencePair> pairs, std::uint64_t seed = 1, std::vector<bool>* held = nullptr);
 
 }  // namespace heed

@@ -24,7 +24,6 @@ struct SideStatistics {
     std::int64_t words_seen_once{};
     std::int64_t shortest{}, median{}, percentile_95{}, longest{};
     double mean{};
-    std::vector<std::int64_t> length_counts{};  // [n]: how many sentences have n tokens
     std::vector<Coverage> coverage{};  // at 1,000, 2,000, 5,000, 10,000, 30,000 words, if below `words`
     std::int64_t repeats{};            // sentences equal to an earlier one
 };

@@ -21,10 +21,12 @@ struct AttentionMap {
     std::string translation{};
     std::vector<std::string> source{}, target{};
     std::vector<std::vector<double>> weights{};  // [target, source]
+    bool cut_short = false;                      // the length limit ended the model's own translation
 };
 
 // Throws an Error that explains why, if the model has no attention.
-void require_attention(const TranslationModel& model);
+void require_attention(const TranslationModel& model,
+                       std::string_view consequence = "there is no alignment to show");
 
 // Where the model looks as it writes its own translation, or is made to write a given one.
 AttentionMap attention_map(const TranslationModel& model, const std::string& source,

@@ -64,4 +64,17 @@ CheckReport check_weights(const Translator& model, const ModelConfig& config,
 // was the first to go wrong. Every grad() stays as it is.
 [[nodiscard]] std::optional<Finding> find_nan(const std::function<Tensor()>& loss);
 
+namespace detail {  // for models/check_module.hpp
+
+struct ModuleUnderCheck {
+    std::shared_ptr<Module> module;
+    std::function<Tensor()> loss;
+};
+
+using ModuleMaker = std::function<ModuleUnderCheck(const Scope&)>;
+
+CheckReport check_any_module(const ModuleMaker& make, const CheckOptions& options);
+
+}  // namespace detail
+
 }  // namespace heed

@@ -5,24 +5,9 @@
 //     const CheckReport report = check_module(make, loss);
 #pragma once
 
-#include <functional>
-#include <memory>
-
 #include "models/check.hpp"
 
 namespace heed {
-namespace detail {
-
-struct ModuleUnderCheck {
-    std::shared_ptr<Module> module;
-    std::function<Tensor()> loss;
-};
-
-using ModuleMaker = std::function<ModuleUnderCheck(const Scope&)>;
-
-CheckReport check_any_module(const ModuleMaker& make, const CheckOptions& options);
-
-}  // namespace detail
 
 // Runs the checks runs, finite, overflow, dropout, saving, gradients and parameters. make(scope) returns a
 // new, small module. loss(module) is its loss on one fixed batch, in the module's dtype().

@@ -17,6 +17,7 @@ public:
     // The attention is the mean of those members' that have any.
     Step step(const Tensor& previous, DecoderState state) const override;
     DecoderState reorder(DecoderState state, const Tensor& rows) const override;
+    std::string model_kind() const override { return "ensemble"; }
 
 private:
     std::vector<std::unique_ptr<Translator>> members_;

@@ -19,6 +19,10 @@ struct EvaluationOptions {
     Dictionary dictionary{};            // for replace_unknown
     std::vector<GoldAlignment> gold{};  // none, or one for each pair
     Units gold_units = Units::words;
+    // What an error calls pair i.
+    std::function<std::string(std::size_t)> place = [](std::size_t i) {
+        return fmt::format("pair {}", i + 1);
+    };
 };
 
 // So many out of so many.
@@ -57,6 +61,7 @@ struct Evaluation {
     Share unknown_in_sources{}, unknown_in_references{}, unknown_in_translations{};
 
     std::optional<AlignmentError> alignment_error{};  // given gold links and a model with attention
+    std::vector<std::size_t> cut_short{};             // the pairs whose translation reached the length limit
 };
 
 // Translates each source once, and scores each reference once.

@@ -5,16 +5,12 @@
 #pragma once
 
 #include <atomic>
-#include <filesystem>
-#include <functional>
-#include <map>
 #include <optional>
-#include <string>
 
 #include "models/learner.hpp"
 #include "models/run_folder.hpp"
 #include "models/run_log.hpp"
-#include "nn/safetensors.hpp"
+#include "models/saved_model.hpp"
 
 namespace heed {
 
@@ -24,9 +20,9 @@ struct FitOptions {
     Index valid_every = 0;   // steps between validations, besides one an epoch; 0: a few, if they are cheap
     double average = 0;      // keep the mean of the weights over this last share of the steps; 0: off
 
-    const RunFolder* folder = nullptr;              // for the model, checkpoint and log; null: write nothing
-    std::map<std::string, std::string> metadata{};  // saved with the weights: a vocabulary, sizes
-    Index checkpoint_every = 0;                     // in steps; 0: about once a minute
+    const RunFolder* folder = nullptr;  // for the model, checkpoint and log; null: write nothing
+    Metadata metadata{};                // saved with the weights: a vocabulary, sizes
+    Index checkpoint_every = 0;         // in steps; 0: about once a minute
 
     Index stop_after = 0;                     // pause after so many more steps; 0: never
     const std::atomic<bool>* stop = nullptr;  // pause once this is true
@@ -37,9 +33,9 @@ struct FitOptions {
     std::function<void(Index step, const StepReport&)> on_step{};
     std::function<void(const LogPoint&, bool best)> on_validation{};
 
-    RunDescription description{};                           // the log's `model` and `max_length`
-    std::map<std::string, std::string> settings{};          // what else must not change in a resumed run
-    std::map<std::string, std::string> assumed_settings{};  // their values in a checkpoint that lacks them
+    RunDescription description{};  // the log's `model`, `max_length` and `unit`
+    Metadata settings{};           // what else must not change in a resumed run
+    Metadata assumed_settings{};   // their values in a checkpoint that lacks them
 
     bool validate_start = false;  // for fine-tuning: keep the first weights unless later ones are better
 };
@@ -47,7 +43,7 @@ struct FitOptions {
 struct FitResult {
     std::optional<LogPoint> best{};  // the validation of the weights kept
     Index steps_done = 0;
-    double seconds = 0;     // of training, in this sitting and earlier ones
+    double seconds = 0;     // of training, before and after any pause
     bool finished = false;  // false: paused
 };
 
@@ -55,29 +51,5 @@ struct FitResult {
 // other settings or examples are then an error. The model is left in evaluation mode, with the weights of the
 // lowest validation loss or, without validation, the last.
 FitResult fit(Module& model, const Objective& objective, const FitOptions& options = {});
-
-// For Objective::fingerprint: a count and a checksum.
-std::string fingerprint(const Tensor& examples);
-std::string fingerprint(const std::vector<SentencePair>& pairs);
-
-// The model that fit() left in a run folder:
-//
-//     SavedModel saved("runs/mine");
-//     MyModel model(Scope(), std::stoi(saved["size"]));
-//     saved.load_into(model);
-class SavedModel {
-public:
-    explicit SavedModel(const std::filesystem::path& path);  // a run folder or a model file
-
-    const std::string& operator[](
-        const std::string& key) const;  // of the metadata; throws if it is not there
-    const std::map<std::string, std::string>& metadata() const { return file_.metadata(); }
-
-    void load_into(Module& model);  // leaves it in evaluation mode
-
-private:
-    std::filesystem::path path_;
-    SafetensorsReader file_;
-};
 
 }  // namespace heed

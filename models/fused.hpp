@@ -7,10 +7,6 @@
 
 namespace heed {
 
-namespace detail {
-class RNNsearchInSearch;
-}  // namespace detail
-
 class FusedRNNencdec final : public RNNencdec {
 public:
     FusedRNNencdec(const Scope& scope, const ModelConfig& config);
@@ -22,9 +18,10 @@ public:
     FusedRNNsearch(const Scope& scope, const ModelConfig& config);
     DecoderState reorder(DecoderState state, const Tensor& rows) const override;
     Tensor loss(const Batch& batch, double label_smoothing) const override;
+    std::unique_ptr<Translator> for_search() const override;
 
 private:
-    friend class detail::RNNsearchInSearch;
+    class SearchForm;  // fused/search_form.cpp
 };
 
 }  // namespace heed

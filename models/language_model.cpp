@@ -1,8 +1,7 @@
 #include "models/language_model.hpp"
 
-#include "models/fit.hpp"
-#include "models/run/limits.hpp"
-#include "models/transformer.hpp"
+#include "autograd/runtime/require.hpp"
+#include "models/translator.hpp"
 #include "nn/positions.hpp"
 
 namespace heed {
@@ -29,7 +28,7 @@ LanguageModel::LanguageModel(const Scope& scope, const LanguageModelConfig& conf
     : Module(scope),
       config_(validated(config)),
       embedding_(scope / "embedding", config.tokens, config.blocks.width, init::normal(1)),
-      norm_(scope / "norm", config.blocks.width, {.fused = config.blocks.fused}),
+      norm_(scope / "norm", config.blocks.width),
       output_(scope / "output", config.blocks.width, config.tokens) {
     scope.setting("context", fmt::to_string(config.context));
     for (Index i = 0; i < config.layers; ++i) blocks_.emplace_back(scope / i, config.blocks);
@@ -75,8 +74,8 @@ Sentence generate(const LanguageModel& model, const Sentence& prompt, Index coun
     Index first = std::max<Index>(std::ssize(text) - context, 0);  // the model sees text[first...]
     LanguageModel::Cache cache;
     for (Index i = 0; i < count; ++i) {
-        // It has never learnt from a longer context. So when that is full, it starts again from the later
-        // half.
+        // The model has never seen a longer context. So when the context is full, only its later half is
+        // kept.
         const bool full = std::ssize(text) - first > context;
         if (full) first = std::ssize(text) - (context + 1) / 2;
         if (full || !options.cache) cache.clear();

@@ -35,6 +35,7 @@ public:
     Tensor loss(const Tensor& ids) const;
 
     const LanguageModelConfig& config() const { return config_; }
+    std::string model_kind() const override { return "language model"; }
 
 private:
     LanguageModelConfig config_;

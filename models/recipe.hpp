@@ -8,6 +8,7 @@
 #include "data/codec.hpp"
 #include "models/registry.hpp"
 #include "models/trainer.hpp"
+#include "nn/safetensors.hpp"
 
 namespace heed {
 
@@ -52,8 +53,16 @@ struct LeftOut {
     Index beyond_limit = 0;
 };
 
-// Removes the pairs that `selection` leaves out. The others keep their order.
+// Removes the pairs that `selection` leaves out. The others keep their order, and `use` is given their words.
+using WordsUser =
+    std::function<void(const std::vector<std::string>& source, const std::vector<std::string>& target)>;
 LeftOut select_pairs(std::vector<SentencePair>& pairs, const PairSelection& selection,
-                     const CodecOptions& text);
+                     const CodecOptions& text, int threads = 1, const WordsUser& use = {});
+
+namespace detail {
+// What must not change when a run resumes, by flag: {"--hidden", "128"}, and so on.
+Metadata settings_of(const ModelConfig& config);
+Metadata settings_of(const Recipe& recipe);
+}  // namespace detail
 
 }  // namespace heed

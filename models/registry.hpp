@@ -1,4 +1,4 @@
-// Models and optimizers by name, as a model file or a command line gives them.
+// Translators by name, as a model file or a command line gives them. optim/registry.hpp has the optimizers.
 // Register your own at the start of main, before any thread is started.
 #pragma once
 
@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "models/translator.hpp"
-#include "optim/optimizer.hpp"
+#include "optim/registry.hpp"
 
 namespace heed {
 
@@ -38,13 +38,8 @@ std::unique_ptr<Translator> make_translator(const ModelConfig& config, Form form
 // normal with deviation 0.01. Recurrent matrices stay orthogonal, and gains called norm.weight stay 1.
 void initialize_as_in_paper(const Module& model, std::uint64_t seed);
 
-using OptimizerFactory =
-    std::function<std::unique_ptr<Optimizer>(std::vector<NamedTensor> parameters, double rate)>;
-
-// adam, adadelta and sgd (with momentum 0.9) are there from the start.
-void register_optimizer(const std::string& name, OptimizerFactory factory);
-std::vector<std::string> optimizer_names();
-std::unique_ptr<Optimizer> make_optimizer(const std::string& name, std::vector<NamedTensor> parameters,
-                                          double rate);
+namespace detail {
+bool is_built_in_transformer(const std::string& name);  // false once a program has registered its own
+}  // namespace detail
 
 }  // namespace heed

@@ -3,9 +3,10 @@
 
 #include <filesystem>
 
+#include "models/saved_model.hpp"
+
 namespace heed {
 
-inline constexpr const char* model_file_name = "model.safetensors";
 inline constexpr const char* checkpoint_file_name = "checkpoint.safetensors";
 inline constexpr const char* log_file_name = "log.jsonl";
 inline constexpr const char* settings_file_name = "settings.toml";

@@ -11,11 +11,12 @@ namespace heed {
 
 // What the first line says.
 struct RunDescription {
-    std::string model{};  // a name in the registry
-    Index max_length = 0;
+    std::string model{};
+    Index max_length = 0;           // of an example; 0 if there is no limit
+    std::string unit = "examples";  // what the log calls them, as in its key "training_examples"
     Index parameters = 0;
-    Index training_pairs = 0;
-    Index validation_pairs = 0;
+    Index training_examples = 0;
+    Index validation_examples = 0;
     Index steps_per_epoch = 0;
     Index total_steps = 0;
 };
@@ -24,7 +25,7 @@ struct LogPoint {
     Index step = 0;
     double epoch = 0;    // 1.5: half-way through the second
     double seconds = 0;  // of training so far, pauses left out
-    double loss = 0;     // for each target token
+    double loss = 0;     // for each token, or each example
 };
 
 struct RunLog {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "models/run/limits.hpp"
+#include "autograd/runtime/require.hpp"
 
 namespace heed {
 namespace {

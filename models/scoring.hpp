@@ -7,6 +7,8 @@
 
 namespace heed {
 
+struct Objective;
+
 struct ScoringOptions {
     bool keep_attention = false;
     Index batch_size = 32;
@@ -27,8 +29,8 @@ double mean_loss(const Translator& model, const std::vector<Example>& examples,
                  const ScoringOptions& options = {});
 
 namespace detail {
-void require_evaluation_mode(std::string_view operation, const Translator& model);
-void require_sentence(std::string_view operation, const Sentence& sentence, std::size_t number, Index limit);
+// What mean_loss() measures: no smoothing, and batches sorted by length.
+Objective scoring_objective(const Translator& model, const std::vector<Example>& examples, Index batch_size);
 }  // namespace detail
 
 }  // namespace heed

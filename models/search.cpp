@@ -6,9 +6,7 @@
 
 #include "autograd/kernels/scores.hpp"
 #include "autograd/parallel.hpp"
-#include "models/fused/search_form.hpp"
-#include "models/run/limits.hpp"
-#include "models/scoring.hpp"
+#include "autograd/runtime/require.hpp"
 
 namespace heed {
 namespace {
@@ -71,7 +69,8 @@ Hypothesis trace_back(const Beam& beam, const std::vector<Rows>& history, const 
     Hypothesis result{.words = Sentence(tokens - 1),
                       .log_probability = ending.log_probability,
                       .score = ending.log_probability / std::pow(tokens, length_penalty),
-                      .attention = has_attention ? Tensor::empty({tokens, columns}) : Tensor()};
+                      .attention = has_attention ? Tensor::empty({tokens, columns}) : Tensor(),
+                      .cut_short = tokens > beam.limit};
     Index row = ending.parent;
     for (Index i = tokens - 1; i >= 0; --i) {
         const Extension& link = history[i].hypotheses[row];
@@ -151,25 +150,16 @@ void validate(const SearchOptions& options) {
 
 std::vector<std::vector<Hypothesis>> beam_search(const Translator& model,
                                                  const std::vector<Sentence>& sources,
-                                                 const SearchOptions& options) {
-    std::vector<Index> limits;
-    for (const Sentence& source : sources) {
-        limits.push_back(options.max_length > 0 ? options.max_length
-                                                : detail::length_limit(std::ssize(source)));
-    }
-    return detail::search_within(model, sources, limits, options);
-}
-
-std::vector<std::vector<Hypothesis>> detail::search_within(const Translator& model,
-                                                           const std::vector<Sentence>& sources,
-                                                           const std::vector<Index>& limits,
-                                                           const SearchOptions& options) {
+                                                 const SearchOptions& options, std::vector<Index> limits) {
     validate(options);
     detail::require_evaluation_mode("search", model);
     std::vector<Index> lengths;
     for (const Sentence& source : sources) {
         detail::require_sentence("search", source, lengths.size(), max_sentence_tokens);
         lengths.push_back(std::ssize(source));
+        if (limits.size() < lengths.size())
+            limits.push_back(options.max_length > 0 ? options.max_length
+                                                    : detail::length_limit(lengths.back()));
     }
     const std::vector<Indices> batches =
         sorted_batches(lengths, std::min(options.batch_size, max_batch_hypotheses / options.beam));
@@ -182,7 +172,7 @@ std::vector<std::vector<Hypothesis>> detail::search_within(const Translator& mod
             batch.push_back(sources[i]);
             batch_limits.push_back(limits[i]);
         }
-        const std::unique_ptr<Translator> faster = form_for_one_search(model);
+        const std::unique_ptr<Translator> faster = model.for_search();
         std::vector<Beam> beams = search_batch(faster ? *faster : model, batch, batch_limits, options);
         for (std::size_t b = 0; b < beams.size(); ++b) {
             std::vector<Hypothesis>& ranked = beams[b].finished;
@@ -210,6 +200,20 @@ Sentence greedy_search(const Translator& model, const Sentence& source) {
         state = next.state;
     }
     return words;
+}
+
+void detail::require_evaluation_mode(std::string_view operation, const Translator& model) {
+    if (model.is_training()) {
+        throw Error("{}: the model is in training mode, where dropout is on; call eval() first", operation);
+    }
+}
+
+void detail::require_sentence(std::string_view operation, const Sentence& sentence, std::size_t number,
+                              Index limit) {
+    if (std::ssize(sentence) > limit) {
+        throw Error("{}: sentence {} has {} tokens; the limit is {}", operation, number + 1, sentence.size(),
+                    limit);
+    }
 }
 
 }  // namespace heed

@@ -33,23 +33,22 @@ struct Hypothesis {
     double log_probability = 0;  // </s> included
     double score = 0;            // what it was ranked by
     Tensor attention{};          // if asked for and the model has any: [words + 1, source + 1]
+    bool cut_short = false;      // the length limit ended it, and not the model
 };
 
 // For each source, in order, up to `beam` finished hypotheses, best first. The model must be in
-// evaluation mode. No hypothesis holds padding or <s>.
+// evaluation mode. No hypothesis holds padding or <s>. `limits` can give each source its own max_length.
 std::vector<std::vector<Hypothesis>> beam_search(const Translator& model,
                                                  const std::vector<Sentence>& sources,
-                                                 const SearchOptions& options = {});
-
-namespace detail {
-// The same, with the most tokens that each translation may have.
-std::vector<std::vector<Hypothesis>> search_within(const Translator& model,
-                                                   const std::vector<Sentence>& sources,
-                                                   const std::vector<Index>& limits,
-                                                   const SearchOptions& options);
-}  // namespace detail
+                                                 const SearchOptions& options = {},
+                                                 std::vector<Index> limits = {});
 
 // The likeliest word at each step.
 Sentence greedy_search(const Translator& model, const Sentence& source);
+
+namespace detail {
+void require_evaluation_mode(std::string_view operation, const Translator& model);
+void require_sentence(std::string_view operation, const Sentence& sentence, std::size_t number, Index limit);
+}  // namespace detail
 
 }  // namespace heed

@@ -1,41 +1,21 @@
-// Trainer: a Learner (models/learner.hpp) for a translator and its examples.
+// A translator's loss as an Objective, and a Learner (models/learner.hpp) for it.
 // models/training_run.hpp adds text, validation, checkpoints and a log.
 #pragma once
 
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "autograd/profiler.hpp"
-#include "models/training_options.hpp"
+#include "models/learner.hpp"
 #include "models/translator.hpp"
-#include "optim/optimizer.hpp"
-#include "optim/schedules.hpp"
 
 namespace heed {
 
-// Its methods are Learner's.
-class Trainer {
+// The loss for each target token, in shuffled batches of similar lengths. The model must outlive it.
+Objective translation_objective(const Translator& model, std::vector<Example> examples,
+                                double label_smoothing = 0);
+
+class Trainer : public Learner {
 public:
-    Trainer(Translator& model, std::vector<Example> examples, const TrainingOptions& options = {});
-    Trainer(Trainer&&) noexcept;
-    ~Trainer();
-
-    StepReport step();
-
-    Index steps_done() const;
-    Index steps_per_epoch() const;
-    Index total_steps() const;
-    bool finished() const { return steps_done() >= total_steps(); }
-
-    const Indices& next_batch();
-    int shards() const;
-    Optimizer& optimizer();
-    void profile_into(Profile& profile);
-
-private:
-    struct Parts;
-    std::unique_ptr<Parts> parts_;
+    Trainer(Translator& model, std::vector<Example> examples, const TrainingOptions& options = {})
+        : Learner(model, translation_objective(model, std::move(examples), options.label_smoothing),
+                  options) {}
 };
 
 }  // namespace heed

@@ -9,6 +9,8 @@
 namespace heed {
 
 constexpr Index max_batch_size = 4096;
+constexpr Index max_epochs = 1'000'000;
+constexpr Index max_run_steps = 1'000'000'000;
 
 struct TrainingOptions {
     Index epochs = 3;
@@ -32,6 +34,9 @@ struct TrainingOptions {
 };
 
 void validate(const TrainingOptions& options);  // throws an Error that names the setting
+
+std::vector<std::string> schedule_names();
+Schedule make_schedule(const TrainingOptions& options, Index steps_per_epoch, Index total_steps);
 
 struct StepReport {
     double loss;           // for each target token; a translator's has label smoothing

@@ -3,15 +3,9 @@
 //     const TranslationModel model = train(preset("tiny"), read_corpus({"builtin:train"}).pairs);
 #pragma once
 
-#include <atomic>
-#include <functional>
-#include <optional>
-#include <vector>
-
 #include "data/corpus.hpp"
+#include "models/fit.hpp"
 #include "models/recipe.hpp"
-#include "models/run_folder.hpp"
-#include "models/run_log.hpp"
 #include "models/translation_model.hpp"
 
 namespace heed {
@@ -30,17 +24,19 @@ struct RunStart {
     double unknown_share = 0;  // of the target words trained on
     int shards = 0;
     Index steps_done = 0;  // more than 0 in a resumed run
+    Index overlap = 0;     // the validation pairs whose source is trained on
 };
 
+// The folder, the pauses and the profile are those of FitOptions.
 struct RunOptions {
     std::vector<SentencePair> validation{};
     bool hold_out = false;  // if `validation` is empty, take a few of the training pairs for it
 
-    const RunFolder* folder = nullptr;  // for the model, checkpoint and log; null: write nothing
-    Index checkpoint_every = 0;         // in steps; 0: about once a minute
+    const RunFolder* folder = nullptr;
+    Index checkpoint_every = 0;
 
-    Index stop_after = 0;                     // pause after so many more steps; 0: never
-    const std::atomic<bool>* stop = nullptr;  // pause once this is true
+    Index stop_after = 0;
+    const std::atomic<bool>* stop = nullptr;
     Profile* profile = nullptr;
 
     std::function<void(const RunStart&)> on_start{};
@@ -48,16 +44,10 @@ struct RunOptions {
     // After each step and before its validation. `model` is in evaluation mode, ready to translate samples.
     std::function<void(Index step, const StepReport&, const TranslationModel& model)> on_step{};
     std::function<void(const std::string&)> on_warning{};  // if not set, warnings go to standard error
-    // Before on_start: how many pairs of `validation` have a source that is trained on.
-    std::function<void(Index pairs)> on_overlap{};
 };
 
-struct RunResult {
-    TranslationModel model{};        // with the lowest validation loss; if there is none, the last
-    std::optional<LogPoint> best{};  // its validation
-    Index steps_done = 0;
-    double seconds = 0;     // of training, in this sitting and earlier ones
-    bool finished = false;  // false: paused
+struct RunResult : FitResult {
+    TranslationModel model{};  // with the lowest validation loss; if there is none, the last
 };
 
 // The whole job. If the folder holds a checkpoint, the run goes on from there, to the same bits as if it had

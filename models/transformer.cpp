@@ -3,9 +3,6 @@
 #include <cmath>
 #include <utility>
 
-#include "models/fused/real_tokens.hpp"
-#include "models/run/built_in.hpp"
-#include "nn/fused/attention.hpp"
 #include "nn/fused/output.hpp"
 #include "nn/positions.hpp"
 
@@ -13,65 +10,62 @@ namespace heed {
 
 Transformer::Transformer(const Scope& scope, const ModelConfig& config, bool fused)
     : Translator(scope),
-      options_(detail::transformer_sizes(config, fused).blocks),
+      options_{.width = config.embedding,
+               .heads = config.heads,
+               .feed_forward = config.feed_forward > 0 ? config.feed_forward : 2 * config.hidden,
+               .dropout = config.dropout,
+               .fused = fused},
       source_embedding_(scope / "encoder" / "embedding", config.source_words, config.embedding),
       target_embedding_(scope / "decoder" / "embedding", config.target_words, config.embedding,
                         config.share_embeddings ? &source_embedding_ : nullptr),
-      encoder_norm_(scope / "encoder" / "norm", config.embedding, {.fused = fused}),
-      decoder_norm_(scope / "decoder" / "norm", config.embedding, {.fused = fused}),
+      encoder_norm_(scope / "encoder" / "norm", config.embedding),
+      decoder_norm_(scope / "decoder" / "norm", config.embedding),
       output_(scope / "decoder" / "output", config.embedding, config.target_words,
               {.shared_weight = config.tie_embeddings ? target_embedding_.weight : Tensor()}),
       dropout_(scope, config.dropout) {
-    for (Index i = 0; i < detail::transformer_sizes(config).layers; ++i) {
+    if (!config.options.empty())
+        throw Error("the model transformer has no options, not '{}'", config.options.begin()->first);
+    for (Index i = 0; i < config.layers; ++i) {
         encoder_.emplace_back(scope / "encoder" / i, options_);
         decoder_.emplace_back(scope / "decoder" / i, options_);
     }
 }
 
-// Embeddings start small. The factor makes a word about as loud as its position.
+// Embeddings start small. The factor gives them about the size of the positions' values.
 Tensor Transformer::embed(const Embedding& embedding, const Tensor& ids, Index first) const {
     const Tensor positions = sinusoidal_positions(first, ids.size(0), options_.width, dtype());
     return dropout_(embedding(ids) * std::sqrt(options_.width) + positions);
 }
 
-// For each decoder block, `carried` has the keys and the values of the source, and `hidden` those of the
-// target so far. The batch is their first axis.
 DecoderState Transformer::encode(const Padded& source) const {
     Tensor x = embed(source_embedding_, source.ids, 0);
     for (const EncoderBlock& block : encoder_) x = block(x, padding_mask(source.mask)).output;
     x = encoder_norm_(x);
 
-    DecoderState state{.memory = {.mask = source.mask}, .hidden = State(2 * decoder_.size())};
-    for (const DecoderBlock& block : decoder_) {
-        const KeyValueCache offered = block.cross.offer(x);
-        state.carried.insert(state.carried.end(), {offered.keys, offered.values});
-    }
-    return state;
+    Caches caches{.source = {}, .target = std::vector<KeyValueCache>(decoder_.size())};
+    for (const DecoderBlock& block : decoder_) caches.source.push_back(block.cross.offer(x));
+    return {.memory = {.mask = source.mask}, .own = caches};
 }
 
-// A sentence's hypotheses share the keys and values of its source. So `carried` gains one more tensor: the
-// number of each row's sentence.
+// The source's keys and values are not copied. Each row only notes which sentence it belongs to.
 DecoderState Transformer::reorder(DecoderState state, const Tensor& rows) const {
-    State shared = std::exchange(state.carried, {});
-    if (shared.size() % 2 == 0) shared.push_back(detail::own_sentences(state.memory));
-    shared.back() = gather(shared.back(), rows);
-    state = Translator::reorder(std::move(state), rows);
-    state.carried = shared;
-    return state;
+    auto& caches = std::any_cast<Caches&>(state.own);
+    for (KeyValueCache& source : caches.source)
+        source.owners = source.owners.defined() ? gather(source.owners, rows) : rows;
+    for (KeyValueCache& past : caches.target) {
+        if (past.length() > 0) past = {.keys = gather(past.keys, rows), .values = gather(past.values, rows)};
+    }
+    return Translator::reorder(std::move(state), rows);
 }
 
 // Takes the state through the next words, [time, batch]: one of them in search, and all in training.
 Seen Transformer::decode(const Tensor& ids, DecoderState& state) const {
     const Tensor source_mask = padding_mask(state.memory.mask);
-    const Tensor owners = state.carried.size() % 2 == 1 ? state.carried.back() : Tensor();
+    auto& caches = std::any_cast<Caches&>(state.own);
     Tensor x = embed(target_embedding_, ids, state.position), weights;
     for (Index i = 0; i < layers(); ++i) {
-        KeyValueCache past{state.hidden[2 * i], state.hidden[2 * i + 1]};
-        const KeyValueCache source{state.carried[2 * i], state.carried[2 * i + 1], owners};
-        const Seen seen = decoder_[i](x, past, source, source_mask);
+        const Seen seen = decoder_[i](x, caches.target[i], caches.source[i], source_mask);
         x = seen.output;
-        state.hidden[2 * i] = past.keys;
-        state.hidden[2 * i + 1] = past.values;
         if (i == shown_.layer.value_or(layers() - 1)) weights = seen.weights;
     }
     state.position += ids.size(0);
@@ -82,7 +76,7 @@ Step Transformer::step(const Tensor& previous, DecoderState state) const {
     const Seen seen = decode(unsqueeze(previous, 0), state);
     const Tensor heads = permute(squeeze(seen.weights, 2), {1, 2, 0});  // [heads, source, batch]
     return {.scores = output_(seen.output[0]),
-            .state = state,
+            .state = std::move(state),
             .attention = shown_.head ? heads[*shown_.head] : mean(heads, 0)};
 }
 

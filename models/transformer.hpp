@@ -9,9 +9,6 @@
 
 namespace heed {
 
-constexpr Index max_layers = 64;
-constexpr Index max_heads = 64;
-
 // Which of the decoder's attentions to the source a Step shows. Both count from 0.
 struct ShownAttention {
     std::optional<Index> layer{};  // default: the last
@@ -33,6 +30,12 @@ public:
     void show_attention(const ShownAttention& shown);
 
 protected:
+    // What DecoderState::own holds. Each list has one entry for each decoder block.
+    struct Caches {
+        std::vector<KeyValueCache> source;  // computed once, and shared by a sentence's hypotheses
+        std::vector<KeyValueCache> target;  // of the words so far
+    };
+
     Tensor embed(const Embedding& embedding, const Tensor& ids, Index first) const;
     Seen decode(const Tensor& ids, DecoderState& state) const;
 

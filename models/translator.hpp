@@ -1,6 +1,7 @@
 // Translator: all that the trainer, beam search and the command line know about a model.
 #pragma once
 
+#include <any>
 #include <functional>
 #include <map>
 #include <string>
@@ -12,6 +13,8 @@ namespace heed {
 
 constexpr Index max_layer_size = 16'384;
 constexpr Index max_vocabulary_size = 2'000'000;
+constexpr Index max_layers = 64;
+constexpr Index max_heads = 64;
 
 // What a model file records so that the model can be made again.
 struct ModelConfig {
@@ -43,6 +46,7 @@ struct [[nodiscard]] DecoderState {
     Tensor context{};    // c: [batch, features]
     State carried{};     // anything else; each tensor is [batch, ...]
     Index position = 0;  // steps taken
+    std::any own{};      // a state of the model's own type; the model must override reorder() to use it
 };
 
 struct [[nodiscard]] Step {
@@ -67,8 +71,12 @@ public:
     // true previous word, whatever the model predicted.
     virtual Tensor loss(const Batch& batch, double label_smoothing) const;
 
-    // In training, loss() may estimate the softmax from about this many words. The fused forms do. 0: from
-    // all.
+    // A faster model that gives the same scores, for one beam search on one thread. Most models have none.
+    virtual std::unique_ptr<Translator> for_search() const { return nullptr; }
+
+    std::string model_kind() const override { return "translator"; }
+
+    // In training, loss() may estimate the softmax from about this many words, as the fused forms do. 0: all.
     Index sampled_words = 0;
 };
 
@@ -76,6 +84,9 @@ namespace detail {
 // Hands each step, and the words that it should predict, to `use`.
 using StepUser = std::function<void(const Step&, const Tensor& wanted)>;
 void teacher_force(const Translator& model, const Batch& batch, const StepUser& use);
+
+// The places of the ids that are not padding, counted through the whole tensor: int32 [real tokens].
+Tensor real_tokens(const Tensor& ids);
 }  // namespace detail
 
 }  // namespace heed

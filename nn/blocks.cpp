@@ -1,24 +1,16 @@
 #include "nn/blocks.hpp"
 
-#include "nn/fused/transformer.hpp"
-
 namespace heed {
 
 FeedForward::FeedForward(const Scope& scope, const BlockOptions& options)
     : Module(scope),
-      norm(scope / "norm", options.width, {.fused = options.fused}),
+      norm(scope / "norm", options.width),
       widen(scope / "widen", options.width, options.feed_forward),
-      narrow(scope / "narrow", options.feed_forward, options.width),
-      fused_(options.fused) {}
-
-Tensor FeedForward::operator()(const Tensor& x) const {
-    const Tensor wide = widen(norm(x));
-    return narrow(fused_ ? fused_gelu(wide) : gelu(wide));
-}
+      narrow(scope / "narrow", options.feed_forward, options.width) {}
 
 EncoderBlock::EncoderBlock(const Scope& scope, const BlockOptions& options)
     : Module(scope),
-      norm(scope / "norm", options.width, {.fused = options.fused}),
+      norm(scope / "norm", options.width),
       self(scope / "self", options.width, {options.heads, options.rotary, options.fused}),
       feed_forward(scope / "feed_forward", options),
       dropout(scope, options.dropout) {}
@@ -31,14 +23,14 @@ Seen EncoderBlock::operator()(const Tensor& x, const Tensor& mask) const {
 Seen EncoderBlock::operator()(Tensor x, const Tensor& mask, KeyValueCache& past) const {
     const Seen seen = self.attend_to_itself(norm(x), mask, past);
     x = x + dropout(seen.output);
-    x = x + dropout(feed_forward(x));
+    x = x + dropout(feed_forward.mlp(feed_forward.norm(x)));
     return {.output = x, .weights = seen.weights};
 }
 
 DecoderBlock::DecoderBlock(const Scope& scope, const BlockOptions& options)
     : Module(scope),
-      self_norm(scope / "self_norm", options.width, {.fused = options.fused}),
-      cross_norm(scope / "cross_norm", options.width, {.fused = options.fused}),
+      self_norm(scope / "self_norm", options.width),
+      cross_norm(scope / "cross_norm", options.width),
       self(scope / "self", options.width, {options.heads, options.rotary, options.fused}),
       cross(scope / "cross", options.width, {.heads = options.heads, .fused = options.fused}),
       feed_forward(scope / "feed_forward", options),
@@ -51,7 +43,7 @@ Seen DecoderBlock::operator()(Tensor x, KeyValueCache& past, const KeyValueCache
     x = x + dropout(self.attend_to_itself(self_norm(x), earlier, all).output);
     const Seen seen = cross(cross_norm(x), source, source_mask);
     x = x + dropout(seen.output);
-    x = x + dropout(feed_forward(x));
+    x = x + dropout(feed_forward.mlp(feed_forward.norm(x)));
     past = all;
     return {.output = x, .weights = seen.weights};
 }

@@ -16,20 +16,19 @@ struct BlockOptions {
     Index feed_forward = 512;
     double dropout = 0;   // of each part's result
     bool rotary = false;  // positions in self-attention
-    bool fused = false;   // run nn/fused/transformer.hpp: the same values, faster
+    bool fused = false;   // compute each attention as one operation: the same values, faster
 };
 
-// W_2 gelu(W_1 norm(x)), at each position on its own.
+// A normalisation and a small network, which work at each position on its own.
 class FeedForward : public Module {
 public:
     FeedForward(const Scope& scope, const BlockOptions& options);
-    Tensor operator()(const Tensor& x) const;
+
+    Tensor mlp(const Tensor& x) const { return narrow(gelu(widen(x))); }  // W_2 gelu(W_1 x)
+    Tensor operator()(const Tensor& x) const { return mlp(norm(x)); }
 
     LayerNorm norm;
     Linear widen, narrow;
-
-private:
-    bool fused_;
 };
 
 // Self-attention, then the feed-forward layer. The weights returned are self-attention's.

@@ -7,7 +7,6 @@ namespace heed {
 
 struct LayerNormOptions {
     double epsilon = 1e-5;  // keeps a constant vector from dividing 0 by 0
-    bool fused = false;     // the same values, faster
 };
 
 // Gives each vector along the last axis mean 0 and variance 1, then a learned scale and shift. No vector
@@ -23,7 +22,7 @@ public:
     Tensor bias;    // [size], 0 at first
 
 private:
-    LayerNormOptions options_;
+    double epsilon_;
 };
 
 }  // namespace heed

@@ -53,6 +53,7 @@ Tensor first_value(const ScopeOptions& options, const std::string& name, const S
             "would get no gradient. Compute it in the forward pass or, to take only its values, detach() it",
             name, found->second.node()->name);
     }
+    if (!options.initialize) return Tensor::empty(shape, options.dtype);
     Random random(options.seed);
     for (const unsigned char letter : name) random = Random(random.bits(), {letter});
     return initialize(shape, random).detach().clone();

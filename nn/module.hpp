@@ -29,6 +29,7 @@ struct ScopeOptions {
     // If set, parameters take these tensors, by full name, and are not initialised. None may be the result of
     // a recorded operation.
     std::optional<std::map<std::string, Tensor>> stored{};
+    bool initialize = true;  // false: parameters get no values, so that a large model can be counted quickly
 };
 
 // A handle to one node in a tree of dotted names.
@@ -81,6 +82,9 @@ public:
     bool is_training() const;
 
     DType dtype() const { return scope_.dtype(); }
+
+    // A model file records this, so that a command knows what the file holds.
+    virtual std::string model_kind() const { return "module"; }
 
 protected:
     // For the start of an error's message: "encoder.forward_gru: GRU".

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "nn/fused/transformer.hpp"
+#include "nn/fused/multi_head.hpp"
 #include "nn/positions.hpp"
 
 namespace heed {
@@ -87,8 +87,7 @@ Tensor MultiHeadAttention::split_heads(const Linear& project, const Tensor& x) c
 }
 
 Tensor MultiHeadAttention::placed(const Tensor& x, Index first) const {
-    if (!options_.rotary) return x;
-    return options_.fused ? fused_rotate_by_position(x, first) : rotate_by_position(x, first);
+    return options_.rotary ? rotate_by_position(x, first) : x;
 }
 
 KeyValueCache MultiHeadAttention::offer(const Tensor& x, Index first) const {

@@ -36,7 +36,7 @@ struct KeyValueCache {
 struct HeadOptions {
     Index heads = 1;
     bool rotary = false;  // turn queries and keys by their positions: nn/positions.hpp
-    bool fused = false;   // the same values, faster
+    bool fused = false;   // compute the attention as one operation: the same values, faster
 };
 
 // W_o [head 1 ; head 2 ; ...], where each head attends with queries, keys and values of its own.

@@ -19,9 +19,14 @@ constexpr Index max_safetensors_tensors = 100'000;  // and as many metadata entr
 constexpr int max_safetensors_rank = 16;
 constexpr int max_safetensors_nesting = 3;  // all that the format has: header, tensor, shape
 
+using Metadata = std::map<std::string, std::string>;
+
+// F16 keeps three digits and takes half the room of float32. A number beyond 65,504 does not fit in it.
+enum class StoredType { exact, float16 };
+
 // Replaces the file in one step (see nn/atomic_file.hpp). The same arguments give the same bytes.
 void write_safetensors(const std::filesystem::path& path, const std::vector<NamedTensor>& tensors,
-                       const std::map<std::string, std::string>& metadata = {});
+                       const Metadata& metadata = {}, StoredType type = StoredType::exact);
 
 // Opening reads the header alone and checks it against the file's size. Errors start with the file's name.
 class SafetensorsReader {
@@ -30,7 +35,7 @@ public:
     SafetensorsReader(std::unique_ptr<std::istream> stream, std::string name);
 
     const std::string& name() const { return name_; }
-    const std::map<std::string, std::string>& metadata() const { return metadata_; }
+    const Metadata& metadata() const { return metadata_; }
 
     // F16 and BF16 become float32. BOOL, U8 and I64 become int32, if their numbers fit.
     Tensor read(const std::string& name);
@@ -44,18 +49,19 @@ public:
         DType dtype = DType::float32;  // once read
         Shape shape;
         Index begin = 0, end = 0;  // bytes, counted from the end of the header
+        std::string code;          // its type in the file, such as "F16"
     };
     const std::map<std::string, Entry>& entries() const { return entries_; }
 
 private:
     void read_header();
+    void parse_header(const std::string& text);
     void read_bytes(Index offset, std::span<std::byte> destination);
 
     std::unique_ptr<std::istream> stream_;
     std::string name_;
     std::map<std::string, Entry> entries_;
-    std::map<std::string, std::string> codes_;  // each tensor's type in the file, such as "F16"
-    std::map<std::string, std::string> metadata_;
+    Metadata metadata_;
     Index data_start_ = 0;
 };
 

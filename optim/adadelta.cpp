@@ -13,7 +13,7 @@ Adadelta::Adadelta(std::vector<NamedTensor> parameters, const AdadeltaOptions& o
     require_positive("Adadelta: epsilon", options.epsilon);
 }
 
-void Adadelta::update(const Block& block) const {
+void Adadelta::update(const ParameterBlock& block) const {
     const double alpha = rate(), rho = options_.rho, epsilon = options_.epsilon;
     const auto rule = [=]<typename T>(T& w, T g, T& v, T& u) {
         v = T(rho) * v + T(1 - rho) * g * g;  // the gradient's running mean square

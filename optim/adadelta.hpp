@@ -16,7 +16,7 @@ struct AdadeltaOptions {
 class Adadelta : public Optimizer {
 public:
     explicit Adadelta(std::vector<NamedTensor> parameters, const AdadeltaOptions& options = {});
-    void update(const Block& block) const override;
+    void update(const ParameterBlock& block) const override;
 
 private:
     AdadeltaOptions options_;

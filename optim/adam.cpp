@@ -14,7 +14,7 @@ Adam::Adam(std::vector<NamedTensor> parameters, const AdamOptions& options)
     if (options.weight_decay != 0) require_positive("Adam: weight_decay", options.weight_decay);
 }
 
-void Adam::update(const Block& block) const {
+void Adam::update(const ParameterBlock& block) const {
     const double beta1 = options_.beta1, beta2 = options_.beta2, keep = 1 - rate() * options_.weight_decay;
 
     // Both means start from 0, so early on they are too small, by the factors c1 and c2. Correcting the rate

@@ -17,7 +17,7 @@ struct AdamOptions {
 class Adam : public Optimizer {
 public:
     explicit Adam(std::vector<NamedTensor> parameters, const AdamOptions& options = {});
-    void update(const Block& block) const override;
+    void update(const ParameterBlock& block) const override;
 
 private:
     AdamOptions options_;

@@ -37,9 +37,9 @@ void Optimizer::step() {
     detail::note_step(*this);
 }
 
-Block Optimizer::block(std::size_t parameter, Index offset, const Tensor& gradient) const {
+ParameterBlock Optimizer::block(std::size_t parameter, Index offset, const Tensor& gradient) const {
     const Tensor& whole = labelled_.at(parameter);
-    Block run{whole.part(gradient.shape(), offset).with_node(whole.node()), gradient, {}};
+    ParameterBlock run{whole.part(gradient.shape(), offset).with_node(whole.node()), gradient, {}};
     run.state.reserve(state_names_.size());
     for (const Tensor& part : state_[parameter]) run.state.push_back(part.view(gradient.shape(), offset));
     return run;

@@ -16,7 +16,7 @@ namespace heed {
 // A run of one parameter's elements, with the same run of its gradient and of the optimizer's state.
 // Runs are short enough to stay in the cache, so an update written as several tensor operations still
 // reads and writes main memory only once.
-struct Block {
+struct ParameterBlock {
     Tensor weight;
     Tensor gradient;            // to be read only
     std::vector<Tensor> state;  // one for each of the optimizer's state names; zero at first
@@ -53,14 +53,14 @@ public:
     const std::vector<NamedTensor>& parameters() const { return parameters_; }
 
     // Changes one block's weight and state in place. It runs under NoGrad, and on several threads at once.
-    virtual void update(const Block& block) const = 0;
+    virtual void update(const ParameterBlock& block) const = 0;
 
     // For a rule that takes a norm or a mean, as LAMB does, return true: a block is then a whole parameter,
     // in its own shape.
     virtual bool needs_whole_tensors() const { return false; }
 
     // The block of parameters()[parameter] that starts at `offset` and has the shape of `gradient`.
-    Block block(std::size_t parameter, Index offset, const Tensor& gradient) const;
+    ParameterBlock block(std::size_t parameter, Index offset, const Tensor& gradient) const;
 
 protected:
     // Checks for a constructor's options.

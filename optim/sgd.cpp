@@ -12,7 +12,7 @@ SGD::SGD(std::vector<NamedTensor> parameters, const SGDOptions& options)
     require_fraction("SGD: momentum", options.momentum);
 }
 
-void SGD::update(const Block& block) const {
+void SGD::update(const ParameterBlock& block) const {
     const double alpha = rate(), momentum = options_.momentum;
     const auto plain = [=]<typename T>(T& w, T g) { w -= T(alpha) * g; };
     const auto with_momentum = [=]<typename T>(T& w, T g, T& v) {

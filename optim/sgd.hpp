@@ -14,7 +14,7 @@ struct SGDOptions {
 class SGD : public Optimizer {
 public:
     explicit SGD(std::vector<NamedTensor> parameters, const SGDOptions& options = {});
-    void update(const Block& block) const override;
+    void update(const ParameterBlock& block) const override;
 
 private:
     SGDOptions options_;

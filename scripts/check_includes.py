@@ -1,4 +1,7 @@
-"""Checks that each library folder includes only the folders beneath it. Paths start at the root."""
+"""Checks that includes run one way: between the library's folders, and between the subjects of models/.
+
+Paths start at the root.
+"""
 
 import re
 import sys
@@ -15,8 +18,26 @@ MAY_INCLUDE = {
     "cli": ["autograd", "nn", "optim", "data", "models", "viz"],
 }
 FOLDERS = {*MAY_INCLUDE, "tests", "bench", "tutorials"}
+# Each subject of models/ may include only those before it. Those before "models" know nothing of data/.
+SUBJECTS = ["pretrained", "files", "train", "models", "fused", "registry", "check", "translate"]
+TOP_LEVEL_SUBJECTS = {"learner": "train", "registry": "registry", "check_module": "check"}
 KERNELS_ONLY = ("Eigen/", "unsupported/Eigen/", "cblas.h")
 INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
+
+
+def subject_of(path: Path) -> str:
+    """A header at the top of models/ belongs to the subfolder that has the source of the same name."""
+    if len(path.parts) > 2:
+        return path.parts[1]
+    source = next(Path("models").glob(f"*/{path.stem}.cpp"), None)
+    return source.parent.name if source else TOP_LEVEL_SUBJECTS.get(path.stem, "models")
+
+
+def runs_upward(path: Path, header: Path) -> bool:
+    level = SUBJECTS.index(subject_of(path))
+    if header.parts[0] == "data":
+        return level < SUBJECTS.index("models")
+    return header.parts[0] == "models" and SUBJECTS.index(subject_of(header)) > level
 
 
 def faults(path: Path) -> Iterator[str]:
@@ -32,6 +53,8 @@ def faults(path: Path) -> Iterator[str]:
             yield f"{path}:{number}: the path {header} must start at the project's root"
         elif other in FOLDERS and other not in [folder, *MAY_INCLUDE[folder]]:
             yield f"{path}:{number}: {folder}/ may not include {header}"
+        elif folder == "models" and runs_upward(path, Path(header)):
+            yield f"{path}:{number}: models/{subject_of(path)} may not include {header}"
         elif header.startswith(KERNELS_ONLY) and path.parts[:2] != ("autograd", "kernels"):
             yield f"{path}:{number}: only autograd/kernels/ may include {header}"
 

@@ -47,7 +47,10 @@ endif()
 add_dependencies(test-cli heed)
 target_compile_definitions(test-cli PRIVATE HEED_PROGRAM="${program}")
 
-add_subdirectory(release)
+add_executable(test-release release/main.cpp)
+target_compile_options(test-release PRIVATE -O0)
+target_link_libraries(test-release PRIVATE heed::cli)
+add_test(NAME release COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/release/test.sh $<TARGET_FILE:heed> $<TARGET_FILE:test-release>)
 
 add_custom_target(fuzzers)
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)

@@ -3,13 +3,13 @@
 #include <cblas.h>
 #include <dlfcn.h>
 
-#include <algorithm>
+#include <atomic>
+#include <cstring>
 #include <limits>
-#include <mutex>
 #include <string>
 
-#include "autograd/kernels/blas_slots.hpp"
-#include "autograd/kernels/elementwise.hpp"
+#include "autograd/runtime/cores.hpp"
+#include "autograd/runtime/warning.hpp"
 
 namespace heed::kernels::detail {
 namespace {
@@ -30,40 +30,43 @@ void gemm(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
     call(cblas_dgemm, keep);
 }
 
-// Each result is a sum over the inner axis. A very long one is taken in pieces, which are added in float64.
-constexpr Index inner_piece = 2048;
-
-void gemm_in_pieces(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
-    const Tensor part = Tensor::empty({c.row_count(), c.column_count()}),
-                 total = Tensor::zeros(part.shape(), DType::float64);
-    for (Index k = 0; k < b.row_count(); k += inner_piece) {
-        const Index end = std::min(k + inner_piece, b.row_count());
-        gemm(part, a.columns(k, end), b.rows(k, end), 0);
-        add_into(total, converted(part, DType::float64));
-    }
-    convert(part, total);
-    keep == 0 ? c.assign(part) : c.add(part);
-}
-
-void multiply(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
-    if (b.row_count() > long_inner && c.dtype() == DType::float32) return gemm_in_pieces(c, a, b, keep);
-    gemm(c, a, b, keep);
-}
-
 // The OpenMP build ignores openblas_set_num_threads, and asks OpenMP, which keeps a number for each thread.
 // OpenMP's functions are found by name, since only this build brings them along.
 void multiply_without_openmp(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
     static const auto get_threads = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "omp_get_max_threads"));
     static const auto set_threads =
         reinterpret_cast<void (*)(int)>(dlsym(RTLD_DEFAULT, "omp_set_num_threads"));
-    if (get_threads == nullptr || set_threads == nullptr) return multiply(c, a, b, keep);
+    if (get_threads == nullptr || set_threads == nullptr) return gemm(c, a, b, keep);
     const int before = get_threads();
     set_threads(1);
-    multiply(c, a, b, keep);
+    gemm(c, a, b, keep);
     set_threads(before);  // the program may have OpenMP loops of its own
 }
 
+// OpenBLAS has buffers for as many threads as it was built for, and before 0.3.25 it breaks when they run
+// out. The serial build names no number, and may give the same buffer to two threads.
+std::size_t most_products() {
+    const char* const setting = std::strstr(openblas_get_config(), "MAX_THREADS=");
+    return setting != nullptr ? std::atoi(std::strchr(setting, '=') + 1) : 1;
+}
+
 }  // namespace
+
+bool blas_is_safe() { return !heed::detail::address_space_is_capped(); }
+
+std::unique_lock<std::mutex> take_blas_slot() {
+    static auto& slots = *new std::vector<std::mutex>(most_products());  // threads may outlive main
+    for (std::mutex& slot : slots) {
+        if (std::unique_lock lock(slot, std::try_to_lock); lock) return lock;
+    }
+    if (openblas_get_parallel() == OPENBLAS_SEQUENTIAL) {
+        heed::detail::warn_once(
+            "this OpenBLAS is a serial build, so threads must take turns to multiply. For full speed, "
+            "install a threaded one (Debian and Ubuntu: libopenblas0-pthread).");
+    }
+    static std::atomic<std::size_t> turn = 0;
+    return std::unique_lock(slots[turn++ % slots.size()]);
+}
 
 bool blas_knows_processor() {
     static const std::string core = openblas_get_corename();
@@ -81,7 +84,7 @@ void blas_multiply(const Matrix& c, const Matrix& a, const Matrix& b, double kee
     if (build == OPENBLAS_OPENMP) return multiply_without_openmp(c, a, b, keep);
     static std::once_flag once;
     std::call_once(once, openblas_set_num_threads, 1);
-    multiply(c, a, b, keep);
+    gemm(c, a, b, keep);
 }
 
 }  // namespace heed::kernels::detail

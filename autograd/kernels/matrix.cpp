@@ -4,12 +4,45 @@
 
 #include "autograd/kernels/blas.hpp"
 #include "autograd/kernels/dispatch.hpp"
+#include "autograd/kernels/elementwise.hpp"
 #include "autograd/kernels/product.hpp"
 #include "autograd/runtime/sharing.hpp"
 
 namespace heed::kernels {
 
 using namespace detail;
+
+namespace {
+
+// c = a b + keep * c. The inner axis is taken in pieces, whose products are added in float64.
+void multiply_in_pieces(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
+    constexpr Index piece = 2048;
+    const Tensor part = Tensor::empty({c.row_count(), c.column_count()});
+    const Tensor total = Tensor::zeros(part.shape(), DType::float64);
+    for (Index k = 0; k < b.row_count(); k += piece) {
+        const Index end = std::min(k + piece, b.row_count());
+        Matrix(part).set_product(a.columns(k, end), b.rows(k, end));
+        add_into(total, converted(part, DType::float64));
+    }
+    convert(part, total);
+    keep == 0 ? c.assign(part) : c.add(part);
+}
+
+// The same by its definition, for float64 where OpenBLAS cannot be used.
+void multiply_in_loops(const Matrix& c, const Matrix& a, const Matrix& b, double keep) {
+    const auto at = [](const Matrix& m, Index i, Index j) {
+        return m.is_transposed() ? m.row<double>(j)[i] : m.row<double>(i)[j];
+    };
+    for (Index i = 0; i < c.row_count(); ++i) {
+        for (Index j = 0; j < c.column_count(); ++j) {
+            double sum = keep == 0 ? 0 : at(c, i, j);
+            for (Index k = 0; k < b.row_count(); ++k) sum += at(a, i, k) * at(b, k, j);
+            c.row<double>(i)[j] = sum;
+        }
+    }
+}
+
+}  // namespace
 
 Matrix::Matrix(const Tensor& x)
     : first_(x.bytes().data()),
@@ -50,19 +83,23 @@ void Matrix::multiply(const Matrix& a, const Matrix& b, const Matrix* addend) co
                     a.row_count(), a.column_count(), to_string(b.dtype_), b.row_count(), b.column_count(),
                     to_string(dtype_), rows_, columns_);
     }
+    if (rows_ == 0 || columns_ == 0) return;
     // OpenBLAS copies both factors, which pays only if each element is then used many times.
     const Index inner = a.column_count(), least = std::min({rows_, columns_, inner});
-    const bool blas_pays = least > 256 && blas_knows_processor();
-    if (dtype_ == DType::float32 && least > 0 && !blas_pays && inner <= long_inner)
-        return multiply_in_tiles(*this, a, b, addend);
+    const bool blas_pays = least > 256 && blas_is_safe() && blas_knows_processor();
+    const bool is_float32 = dtype_ == DType::float32, is_long = inner > 32'768;
+    if (is_float32 && least > 0 && !blas_pays && !is_long) return multiply_in_tiles(*this, a, b, addend);
 
+    const auto product = is_float32 && (is_long || least == 0) ? multiply_in_pieces
+                         : blas_is_safe()                      ? blas_multiply
+                                                               : multiply_in_loops;
     const bool is_tall = rows_ >= columns_;
     const auto multiply_part = [&](Index begin, Index end) {
         const auto part = [&](const Matrix& x) {
             return is_tall ? x.rows(begin, end) : x.columns(begin, end);
         };
         if (addend != nullptr && addend != this) part(*this).assign(part(*addend));
-        blas_multiply(part(*this), is_tall ? part(a) : a, is_tall ? b : part(b), addend != nullptr ? 1 : 0);
+        product(part(*this), is_tall ? part(a) : a, is_tall ? b : part(b), addend != nullptr ? 1 : 0);
     };
     const Index length = std::max(rows_, columns_);
     heed::detail::share(length, 16, multiply_part, /*most_pieces=*/length / 240);

@@ -15,15 +15,13 @@ using namespace detail;
 namespace {
 
 // gelu(x) = x (1 + tanh u) / 2, where u = gelu_slope (x + gelu_cubic x^3).
-const double gelu_slope = std::sqrt(2 / std::numbers::pi);
+const auto gelu_slope = static_cast<float>(std::sqrt(2 / std::numbers::pi));
 constexpr double gelu_cubic = 0.044715;
 
 Tensor gelu_tanh(const Tensor& input) {
-    const Tensor u = Tensor::empty(input.shape(), input.dtype());
-    for_float_type(u.dtype(), [&]<typename T>(T) {
-        const auto x = array<T>(input);
-        array<T>(u) = (T(gelu_slope) * x * (1 + T(gelu_cubic) * x * x)).tanh();
-    });
+    const Tensor u = Tensor::empty(input.shape());
+    const auto x = array<float>(input);
+    array<float>(u) = (gelu_slope * x * (1 + float(gelu_cubic) * x * x)).tanh();
     return u;
 }
 
@@ -49,79 +47,63 @@ Tensor for_each_head(const Tensor& x, const Tensor& offered, const Tensor& owner
 
 }  // namespace
 
-Standardised standardise(const Tensor& x, double epsilon) {
+LayerNormTrace layer_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, float epsilon) {
     const Matrix X = x;
-    const Standardised z{Tensor::empty(x.shape(), x.dtype()), Tensor::empty({X.row_count()}, x.dtype())};
-    const Matrix Z = z.rows;
-    for_float_type(x.dtype(), [&]<typename T>(T) {
-        const auto scales = z.scales.values<T>();
-        for (Index i = 0; i < X.row_count(); ++i) {
-            auto centred = row<T>(Z, i);
-            centred = row<T>(X, i) - row<T>(X, i).mean();
-            centred -= centred.mean();  // the first mean's rounding error
-            scales[i] = 1 / std::sqrt(centred.square().mean() + T(epsilon));
-            centred *= scales[i];
-        }
-    });
-    return z;
-}
-
-Tensor scale_and_shift(const Tensor& x, const Tensor& weight, const Tensor& bias) {
-    const Tensor y = Tensor::empty(x.shape(), x.dtype());
-    const Matrix X = x, Y = y;
-    for_float_type(x.dtype(), [&]<typename T>(T) {
-        const auto w = array<T>(weight), b = array<T>(bias);
-        for (Index i = 0; i < X.row_count(); ++i) row<T>(Y, i) = row<T>(X, i) * w + b;
-    });
-    return y;
+    const LayerNormTrace trace{Tensor::empty(x.shape()), Tensor::empty(x.shape()),
+                               Tensor::empty({X.row_count()})};
+    const Matrix Y = trace.y, Z = trace.z;
+    const auto w = array<float>(weight), b = array<float>(bias);
+    const auto scales = trace.scales.values<float>();
+    for (Index i = 0; i < X.row_count(); ++i) {
+        auto z = row<float>(Z, i);
+        z = row<float>(X, i) - row<float>(X, i).mean();
+        z -= z.mean();  // the first mean's rounding error
+        scales[i] = 1 / std::sqrt(z.square().mean() + epsilon);
+        z *= scales[i];
+        row<float>(Y, i) = z * w + b;
+    }
+    return trace;
 }
 
 // With g the gradient of z: dx = scale (g - mean(g) - z mean(g z))
-void add_standardise_gradient(const Tensor& dx, const Standardised& z, const Tensor& weight,
-                              const Tensor& grad) {
-    const Matrix dX = dx, Z = z.rows, dY = grad;
-    const Tensor line = Tensor::empty(weight.shape(), weight.dtype());
-    for_float_type(dx.dtype(), [&]<typename T>(T) {
-        const auto w = array<T>(weight), scales = array<T>(z.scales);
-        auto g = array<T>(line);
-        for (Index i = 0; i < dX.row_count(); ++i) {
-            g = row<T>(dY, i) * w;
-            row<T>(dX, i) += scales[i] * (g - g.mean() - row<T>(Z, i) * (g * row<T>(Z, i)).mean());
-        }
-    });
+void add_layer_norm_gradient(const Tensor& dx, const Tensor& z, const Tensor& scales, const Tensor& weight,
+                             const Tensor& grad) {
+    const Matrix dX = dx, Z = z, dY = grad;
+    const Tensor line = Tensor::empty(weight.shape());
+    const auto w = array<float>(weight), scale = array<float>(scales);
+    auto g = array<float>(line);
+    for (Index i = 0; i < dX.row_count(); ++i) {
+        g = row<float>(dY, i) * w;
+        row<float>(dX, i) += scale[i] * (g - g.mean() - row<float>(Z, i) * (g * row<float>(Z, i)).mean());
+    }
 }
 
 Tensor gelu(const Tensor& x) {
     const Tensor y = gelu_tanh(x);
-    for_float_type(x.dtype(), [&]<typename T>(T) { array<T>(y) = T(0.5) * array<T>(x) * (1 + array<T>(y)); });
+    array<float>(y) = 0.5F * array<float>(x) * (1 + array<float>(y));
     return y;
 }
 
 Tensor gelu_gradient(const Tensor& input, const Tensor& grad) {
     const Tensor result = gelu_tanh(input);
-    for_float_type(input.dtype(), [&]<typename T>(T) {
-        const auto x = input.values<T>(), dy = grad.values<T>(), dx = result.values<T>();
-        const T slope = T(gelu_slope);
-        for (std::size_t i = 0; i < x.size(); ++i) {
-            const T t = dx[i], du = slope * (1 + T(3 * gelu_cubic) * x[i] * x[i]);
-            dx[i] = dy[i] * T(0.5) * (1 + t + x[i] * (1 - t * t) * du);
-        }
-    });
+    const auto x = input.values<float>(), dy = grad.values<float>(), dx = result.values<float>();
+    const float slope = gelu_slope;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+        const float t = dx[i], du = slope * (1 + float(3 * gelu_cubic) * x[i] * x[i]);
+        dx[i] = dy[i] * 0.5F * (1 + t + x[i] * (1 - t * t) * du);
+    }
     return result;
 }
 
-Tensor rotate(const Tensor& x, const Tensor& waves, int direction) {
-    const Tensor y = Tensor::empty(x.shape(), x.dtype());
-    const Matrix X = x, Y = y, W = waves;
-    const Index half = W.column_count(), time = waves.size(0);
-    for_float_type(x.dtype(), [&]<typename T>(T) {
-        for (Index i = 0, t = 0; i < X.row_count(); ++i, t = t + 1 < time ? t + 1 : 0) {
-            const auto a = array(X.row<T>(i), half), b = array(X.row<T>(i) + half, half);
-            const auto sine = row<T>(W, 2 * t), cosine = row<T>(W, 2 * t + 1);
-            array(Y.row<T>(i), half) = a * cosine - T(direction) * b * sine;
-            array(Y.row<T>(i) + half, half) = T(direction) * a * sine + b * cosine;
-        }
-    });
+Tensor rotate(const Tensor& x, const Tensor& sine, const Tensor& cosine) {
+    const Tensor y = Tensor::empty(x.shape());
+    const Matrix X = x, Y = y, S = sine, C = cosine;
+    const Index half = S.column_count(), time = S.row_count();
+    for (Index i = 0, t = 0; i < X.row_count(); ++i, t = t + 1 < time ? t + 1 : 0) {
+        const auto a = array(X.row<float>(i), half), b = array(X.row<float>(i) + half, half);
+        array(Y.row<float>(i), half) = a * row<float>(C, t) - b * row<float>(S, t);
+        array(Y.row<float>(i) + half, half) = a * row<float>(S, t) + b * row<float>(C, t);
+    }
     return y;
 }
 

@@ -1,27 +1,28 @@
-// The loops of nn/fused/transformer.cpp. A row is a run along the last axis.
+// The loops of a Transformer's layers. A row is a run along the last axis.
 #pragma once
 
 #include "autograd/tensor.hpp"
 
 namespace heed::kernels {
 
-struct Standardised {
-    Tensor rows;    // (x - mean) * scale
+// The first five functions are for float32. The code that calls each one shows its formula.
+
+struct LayerNormTrace {
+    Tensor y;       // z * weight + bias
+    Tensor z;       // (x - mean) * scale
     Tensor scales;  // for each row, 1 / sqrt(variance + epsilon)
 };
-Standardised standardise(const Tensor& x, double epsilon);
-Tensor scale_and_shift(const Tensor& x, const Tensor& weight, const Tensor& bias);
+LayerNormTrace layer_norm(const Tensor& x, const Tensor& weight, const Tensor& bias, float epsilon);
 
-// `grad` is that of z.rows * weight.
-void add_standardise_gradient(const Tensor& dx, const Standardised& z, const Tensor& weight,
-                              const Tensor& grad);
+// Adds the gradient of x to dx. `grad` is the gradient of y.
+void add_layer_norm_gradient(const Tensor& dx, const Tensor& z, const Tensor& scales, const Tensor& weight,
+                             const Tensor& grad);
 
 Tensor gelu(const Tensor& x);
 Tensor gelu_gradient(const Tensor& x, const Tensor& grad);
 
-// x is [..., time, size], and `waves` [time, 2, size / 2]: the sines, then the cosines. `direction` is 1 or
-// -1.
-Tensor rotate(const Tensor& x, const Tensor& waves, int direction);
+// x is [..., time, size]. The sines and cosines are [time, size / 2].
+Tensor rotate(const Tensor& x, const Tensor& sine, const Tensor& cosine);
 
 // q K^T and w V, for one query a head: [rows, heads, 1, ...]. Row i takes K[owners[i]], or without owners
 // K[i].

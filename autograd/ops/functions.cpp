@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "autograd/kernels/elementwise.hpp"
+#include "autograd/kernels/transformer.hpp"
 #include "autograd/ops.hpp"
 
 namespace heed {
@@ -64,8 +65,12 @@ Tensor softplus(const Tensor& x) {
 
 Tensor leaky_relu(const Tensor& x, double slope) { return where(x > 0, x, slope * x); }
 
+// In float32, one kernel computes the formula in place of its nine operations.
 Tensor gelu(const Tensor& x) {
-    return 0.5 * x * (1 + tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+    if (x.dtype() != DType::float32)
+        return 0.5 * x * (1 + tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+    return record("gelu", kernels::gelu(x), {x},
+                  [x](const Tensor& grad, Gradients& to) { to[0] += kernels::gelu_gradient(x, grad); });
 }
 
 }  // namespace heed

@@ -15,6 +15,12 @@
 namespace heed {
 namespace {
 
+rlim_t limit_of(int resource) {
+    rlimit limit{};
+    getrlimit(resource, &limit);
+    return limit.rlim_cur;
+}
+
 // A group may run for `quota` microseconds in each `period`. No limit is written "max" or -1.
 int quota_of(const std::filesystem::path& group) {
     double quota = 0, period = 0;
@@ -62,13 +68,15 @@ double detail::memory_quota(const std::filesystem::path& root) {
     return least;
 }
 
+bool detail::address_space_is_capped() {
+    static const bool capped = std::min(limit_of(RLIMIT_AS), limit_of(RLIMIT_DATA)) != RLIM_INFINITY;
+    return capped;
+}
+
 double detail::available_memory() {
-    rlimit space{};
-    getrlimit(RLIMIT_AS, &space);
     const double machine =
         static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-    return std::min(
-        {machine > 0 ? machine : INFINITY, memory_quota("/"), static_cast<double>(space.rlim_cur)});
+    return std::min<double>({machine > 0 ? machine : INFINITY, memory_quota("/"), 1.0 * limit_of(RLIMIT_AS)});
 }
 
 int available_cores() {

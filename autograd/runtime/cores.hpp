@@ -16,4 +16,6 @@ double memory_quota(const std::filesystem::path& root);
 // The least of that, the machine's memory and `ulimit -v`.
 double available_memory();
 
+bool address_space_is_capped();  // by `ulimit -v` or `-d`, when this was first called
+
 }  // namespace heed::detail

@@ -1,5 +1,9 @@
 #include "autograd/parallel.hpp"
 
+#if __has_include(<malloc.h>)
+#include <malloc.h>
+#endif
+
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -10,7 +14,7 @@
 #include <thread>
 
 #include "autograd/error.hpp"
-#include "autograd/kernels/blas_slots.hpp"
+#include "autograd/runtime/cores.hpp"
 
 namespace heed {
 namespace {
@@ -69,6 +73,9 @@ public:
 
 private:
     void hire() {
+#ifdef M_ARENA_MAX  // Otherwise glibc gives each thread a heap of its own, which takes 64 MB of the cap.
+        if (hired_ == 0 && detail::address_space_is_capped()) mallopt(M_ARENA_MAX, 1);
+#endif
         for (; idle_ < std::ssize(invitations_) && hired_ < max_threads; ++idle_, ++hired_) {
             try {
                 std::thread(&Workers::serve, this).detach();
@@ -111,7 +118,6 @@ void parallel_for(Index count, int threads, const std::function<void(Index)>& jo
         for (Index i = 0; i < count; ++i) job(i);
         return;
     }
-    kernels::detail::prepare_blas();
     static Workers* const workers = new Workers;  // never destroyed: its threads sleep until the process ends
     Loop loop(count, job);
     workers->run(loop, static_cast<int>(used) - 1);

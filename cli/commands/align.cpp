@@ -2,15 +2,14 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
-#include "cli/commands.hpp"
-#include "cli/evaluate_json.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/commands/evaluate_json.hpp"
 #include "cli/options/models.hpp"
 #include "cli/options/notes.hpp"
 #include "cli/output.hpp"
-#include "cli/output_files.hpp"
+#include "cli/program/output_files.hpp"
 #include "data/sentences.hpp"
 #include "data/unicode.hpp"
-#include "models/evaluate/text_search.hpp"
 #include "viz/heat_map.hpp"
 #include "viz/text.hpp"
 
@@ -29,17 +28,13 @@ SentencePair split_line(std::string_view line) {
     return {std::string(trim(line))};
 }
 
-std::string place_in(const SourceReader& lines) {
-    return fmt::format("{}, line {}", lines.name(), lines.line_number());
-}
-
 // A line that cannot be aligned is reported and counted, and comes back empty to keep its place.
 std::optional<SentencePair> next_pair(SourceReader& lines, const Codecs& codecs, Index& refused) {
     try {
         const std::optional<std::string> line = lines.next();
         if (!line) return std::nullopt;
         SentencePair pair = split_line(*line);
-        detail::require_within_limits(codecs, pair, place_in(lines));
+        detail::require_within_limits(codecs, pair, lines.place());
         return pair;
     } catch (const BadLine& error) {
         note(error.what());
@@ -120,13 +115,11 @@ int align_command(Command& command) {
         if (format == "svg" && shown > 0)
             throw Error("{}: an SVG holds one sentence, and this is a second", place);
         AttentionMap map;
-        bool cut_short = false;
         if (!pair.source.empty()) {
-            map = pair.target.empty()
-                      ? detail::own_attention_map(model, pair.source, search, units.value(), cut_short)
-                      : forced_attention_map(model, pair, units.value());
+            map = pair.target.empty() ? attention_map(model, pair.source, search, units.value())
+                                      : forced_attention_map(model, pair, units.value());
         }
-        if (cut_short) note(fmt::format("{}: {}", place, detail::cut_short_note));
+        if (map.cut_short) note(fmt::format("{}: {}", place, detail::cut_short_note));
         if (picture) {
             note_unknown_words(model.codecs.source, pair.source);
             note_unknown_words(model.codecs.target, pair.target);
@@ -147,7 +140,7 @@ int align_command(Command& command) {
         if (isatty(STDIN_FILENO) != 0) note("Type a sentence and press Enter. Ctrl-D ends.");
         SourceReader lines("-");
         note_decisions(lines.name(), lines.notes());
-        while (const auto pair = next_pair(lines, model.codecs, refused)) show(*pair, place_in(lines));
+        while (const auto pair = next_pair(lines, model.codecs, refused)) show(*pair, lines.place());
     }
     if (picture && shown == 0 && refused == 0) throw UsageError("there is no sentence to align");
     if (out.empty()) {

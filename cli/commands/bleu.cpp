@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/options/notes.hpp"
 #include "cli/output.hpp"

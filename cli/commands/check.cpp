@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/common.hpp"
-#include "cli/run_flags.hpp"
+#include "cli/options/models.hpp"
 #include "models/layer_statistics.hpp"
 #include "models/translation_model.hpp"
 

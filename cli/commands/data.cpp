@@ -1,11 +1,10 @@
 // heed data: what a corpus holds, its pairs as they were read, or its split into three parts.
-#include <algorithm>
 #include <array>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/output.hpp"
-#include "cli/output_files.hpp"
+#include "cli/program/output_files.hpp"
 #include "data/split.hpp"
 #include "data/statistics.hpp"
 #include "data/variation.hpp"

@@ -1,11 +1,11 @@
 // heed evaluate: every measure of one model on one test set.
 #include <fmt/ranges.h>
 
-#include "cli/commands.hpp"
-#include "cli/evaluate_json.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/commands/evaluate_json.hpp"
 #include "cli/options/models.hpp"
 #include "cli/output.hpp"
-#include "cli/output_files.hpp"
+#include "cli/program/output_files.hpp"
 #include "models/ensemble.hpp"
 #include "viz/text.hpp"
 
@@ -16,7 +16,7 @@ using Rows = std::vector<std::vector<std::string>>;
 
 std::string number(double value) { return fmt::format("{:.2f}", value); }
 
-std::string measure_table(const TestResult& result, const std::optional<Share>& overlap) {
+std::string measure_table(const TestResult& result) {
     const Evaluation& found = result.evaluation;
     Rows rows{
         {"Measure", "Value", "Note"},
@@ -32,7 +32,8 @@ std::string measure_table(const TestResult& result, const std::optional<Share>& 
             {name, share.total > 0 ? number(100 * share.fraction()) + "%" : "-",
              fmt::format("{} of {} {}", with_commas(share.count), with_commas(share.total), things)});
     };
-    if (overlap) add_share("Seen in training", *overlap, "test pairs overlap with --train, by their source");
+    if (result.overlap)
+        add_share("Seen in training", *result.overlap, "test pairs overlap with --train, by their source");
     add_share("Unknown in sources", found.unknown_in_sources, "tokens");
     add_share("  in references", found.unknown_in_references, "tokens");
     add_share("  in translations", found.unknown_in_translations, "tokens, before any replacement");
@@ -80,9 +81,9 @@ int evaluate_command(Command& command) {
     const TestResult result = flags.test(model, set, flags.replaces_unknown());
 
     if (json) {
-        fmt::print("{}", as_json(result, set.overlap));
+        fmt::print("{}", as_json(result));
     } else {
-        fmt::print("{}\n{}", measure_table(result, set.overlap), length_table(result.evaluation.by_length));
+        fmt::print("{}\n{}", measure_table(result), length_table(result.evaluation.by_length));
     }
     flush_output();
     if (!set.gold.empty() && !result.evaluation.alignment_error) {

@@ -1,12 +1,9 @@
-#include "cli/evaluate_json.hpp"
+#include "cli/commands/evaluate_json.hpp"
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "cli/commands/seed_groups.hpp"
-
-namespace heed {
-namespace cli {
+namespace heed::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -18,7 +15,7 @@ Json share(const Share& share) {
 }
 
 // Every key is always there; a measure that does not apply is null.
-Json measures(const TestResult& result, const std::optional<Share>& overlap) {
+Json measures(const TestResult& result) {
     const Evaluation& found = result.evaluation;
     Json buckets = Json::array();
     for (const LengthBucket& bucket : found.by_length) {
@@ -28,7 +25,7 @@ Json measures(const TestResult& result, const std::optional<Share>& overlap) {
     }
     const auto& error = found.alignment_error;
     return {{"sentences", found.translations.size()},
-            {"seen_in_training", overlap ? share(*overlap) : Json()},
+            {"seen_in_training", result.overlap ? share(*result.overlap) : Json()},
             {"bleu", found.bleu.score},
             {"bleu_interval", {found.interval.low, found.interval.high}},
             {"bleu_signature", found.bleu_signature},
@@ -53,9 +50,7 @@ std::string text_of(const Json& json, int indent) {
 
 }  // namespace
 
-std::string as_json(const TestResult& result, const std::optional<Share>& overlap) {
-    return text_of(measures(result, overlap), 2);
-}
+std::string as_json(const TestResult& result) { return text_of(measures(result), 2); }
 
 std::string as_json(const AttentionMap& map) {
     auto weights = map.weights;
@@ -72,14 +67,10 @@ std::string as_json(const AttentionMap& map) {
                    -1);
 }
 
-}  // namespace cli
-
-std::string detail::scores_json(const std::vector<std::string>& names,
-                                const std::vector<cli::TestResult>& results,
-                                const std::vector<Report::SeedGroup>& groups,
-                                const std::optional<Share>& overlap) {
-    cli::Json all;
-    for (std::size_t i = 0; i < names.size(); ++i) all[names[i]] = cli::measures(results[i], overlap);
+std::string scores_json(const std::vector<std::string>& names, const std::vector<TestResult>& results,
+                        const std::vector<Report::SeedGroup>& groups) {
+    Json all;
+    for (std::size_t i = 0; i < names.size(); ++i) all[names[i]] = measures(results[i]);
     for (const auto& [runs, bleu, chrf] : groups) {
         for (const std::string& name : runs) {
             all[name]["seed_group"] = {{"runs", runs},
@@ -87,7 +78,7 @@ std::string detail::scores_json(const std::vector<std::string>& names,
                                        {"chrf", {{"mean", chrf.mean}, {"deviation", chrf.deviation}}}};
         }
     }
-    return cli::text_of(all, 2);
+    return text_of(all, 2);
 }
 
-}  // namespace heed
+}  // namespace heed::cli

@@ -1,9 +1,9 @@
 // heed export: a model as one file, perhaps of half the size.
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/output.hpp"
-#include "cli/output_files.hpp"
-#include "models/float16.hpp"
+#include "cli/program/output_files.hpp"
+#include "models/translation_model.hpp"
 
 namespace heed::cli {
 
@@ -19,7 +19,7 @@ int export_command(Command& command) {
     command.parse();
 
     const TranslationModel model = load_model(path);
-    (type == "f16" ? save_model_float16 : save_model)(model, output.claim(out));
+    save_model(model, output.claim(out), type == "f16" ? StoredType::float16 : StoredType::exact);
     note(fmt::format("Wrote {} ({:.1f} MB)", out.string(), file_size(out) / 1e6));
     return 0;
 }

@@ -6,16 +6,15 @@
 #include <algorithm>
 #include <numeric>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/commands/evaluate_json.hpp"
 #include "cli/commands/seed_groups.hpp"
-#include "cli/evaluate_json.hpp"
 #include "cli/options/models.hpp"
 #include "cli/options/notes.hpp"
 #include "cli/output.hpp"
-#include "cli/output_files.hpp"
+#include "cli/program/output_files.hpp"
 #include "data/sentences.hpp"
 #include "data/unicode.hpp"
-#include "models/evaluate/text_search.hpp"
 #include "models/run_folder.hpp"
 #include "models/run_log.hpp"
 #include "viz/progress.hpp"
@@ -123,10 +122,9 @@ std::vector<std::string> read_own_sentences(const std::string& path, const std::
     note_decisions(lines.name(), lines.notes());
     while (const std::optional<std::string> line = lines.next()) {
         if (trim(*line).empty()) continue;
-        const std::string place = fmt::format("{}, line {}", lines.name(), lines.line_number());
-        for (const Run& run : runs) detail::require_within_limits(run.model.codecs, {*line}, place);
+        for (const Run& run : runs) detail::require_within_limits(run.model.codecs, {*line}, lines.place());
         if (sentences.size() == max_own_sentences)
-            throw Error("{}: the explorer takes 1 to {} sentences", place, max_own_sentences);
+            throw Error("{}: the explorer takes 1 to {} sentences", lines.place(), max_own_sentences);
         sentences.emplace_back(trim(*line));
     }
     if (sentences.empty())
@@ -138,12 +136,10 @@ ReportSentence explored(const std::string& source, const std::vector<Run>& runs,
                         const SearchOptions& search) {
     ReportSentence sentence{.source = source};
     for (const Run& run : runs) {
-        bool cut_short = false;
         const AttentionMap map =
-            has_attention(*run.model.translator)
-                ? detail::own_attention_map(run.model, source, search, Units::words, cut_short)
-                : AttentionMap();
-        if (cut_short) note(fmt::format("In the explorer, for \"{}\": {}", source, detail::cut_short_note));
+            has_attention(*run.model.translator) ? attention_map(run.model, source, search) : AttentionMap();
+        if (map.cut_short)
+            note(fmt::format("In the explorer, for \"{}\": {}", source, detail::cut_short_note));
         sentence.translations.push_back({map.translation, {map.source, map.target, map.weights}});
     }
     return sentence;
@@ -215,7 +211,7 @@ int report_command(Command& command) {
 
     std::vector<Run> runs;
     for (const std::filesystem::path path : paths) {
-        Run& run = runs.emplace_back(Run{flags.load(path)});
+        Run& run = runs.emplace_back(Run{load_model(path, flags.form())});
         if (std::filesystem::exists(path / log_file_name)) run.log = read_run_log(path);
         run.replaces_unknown = flags.replaces_unknown() && has_attention(*run.model.translator);
         if (run.model.codecs.target.options().lowercase) flags.ignore_case();  // one signature for all
@@ -265,7 +261,7 @@ int report_command(Command& command) {
     fmt::print("{}", summary(report));
     if (set.overlap) fmt::print("{}\n", overlap);
     flush_output();
-    save(report, detail::scores_json(names, results, report.seed_groups, set.overlap), out, output);
+    save(report, scores_json(names, results, report.seed_groups), out, output);
     return 0;
 }
 

@@ -1,10 +1,10 @@
 // heed score: the log-probability that a model gives each target sentence of a corpus.
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/options/models.hpp"
 #include "cli/output.hpp"
 #include "models/ensemble.hpp"
-#include "models/trainer.hpp"
+#include "models/training_options.hpp"
 
 namespace heed::cli {
 

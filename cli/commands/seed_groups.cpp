@@ -1,6 +1,5 @@
 #include "cli/commands/seed_groups.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 

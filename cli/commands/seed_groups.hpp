@@ -4,16 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "cli/evaluate_flags.hpp"
 #include "viz/report.hpp"
 
 namespace heed::detail {
 
 // `paths` are those of report.models. A group has two finished runs or more, each with a seed of its own.
 std::vector<Report::SeedGroup> seed_groups(const std::vector<std::string>& paths, const Report& report);
-
-// Each run's measures under its name, with its group.
-std::string scores_json(const std::vector<std::string>& names, const std::vector<cli::TestResult>& results,
-                        const std::vector<Report::SeedGroup>& groups, const std::optional<Share>& overlap);
 
 }  // namespace heed::detail

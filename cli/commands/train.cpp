@@ -1,72 +1,19 @@
-// heed train: a corpus in, a run folder out.
+// heed train: a corpus in, a run folder out. FitFlags runs it, and this file adds what is about translation.
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
-#include "cli/commands.hpp"
-#include "cli/commands/sitting.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/commands/training_progress.hpp"
+#include "cli/options/notes.hpp"
+#include "cli/options/train_flags.hpp"
 #include "cli/output.hpp"
-#include "cli/train_display.hpp"
-#include "cli/train_flags.hpp"
-#include "models/model_file.hpp"
-#include "models/run/ranks.hpp"
+#include "models/train/ranks.hpp"
+#include "models/translate/task.hpp"
 #include "nn/atomic_file.hpp"
+#include "viz/text.hpp"
 
 namespace heed::cli {
 namespace {
-
-std::string shell_quoted(const std::string& word) {
-    const auto is_plain = [](unsigned char c) {
-        return std::isalnum(c) || std::string_view("/._-+:,@").find(c) != std::string_view::npos;
-    };
-    if (std::all_of(word.begin(), word.end(), is_plain)) return word;
-    std::string quoted;
-    for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-    return "'" + quoted + "'";
-}
-
-// False if its text came from a pipe.
-bool settings_file_suffices(const TrainFlags& flags) {
-    const auto cannot_be_reread = [](const std::string& name) {
-        return name == "-" || name.starts_with("/dev/") || std::filesystem::is_fifo(name);
-    };
-    return std::none_of(flags.train.begin(), flags.train.end(), cannot_be_reread) &&
-           std::none_of(flags.valid.begin(), flags.valid.end(), cannot_be_reread);
-}
-
-std::filesystem::path out_as_argument(const TrainFlags& flags) {
-    return flags.out.string().starts_with('-') ? "." / flags.out : flags.out;
-}
-
-std::string how_to_resume(const TrainFlags& flags) {
-    if (!settings_file_suffices(flags))
-        return "To continue, give the same command and input again, with --resume";
-    return fmt::format("To continue: {} train --out {} --resume", shell_quoted(program_as_typed()),
-                       shell_quoted(out_as_argument(flags)));
-}
-
-std::string how_to_retry(const TrainFlags& flags, const RunFolder& folder) {
-    const std::string safer = detail::safer_flags(flags.recipe.training);
-    if (!settings_file_suffices(flags) || folder.keeps_earlier_run())
-        return "To start again, give the same command and input with " + safer;
-    return fmt::format("To start again: {} train --config {} --out {} {}", shell_quoted(program_as_typed()),
-                       shell_quoted(out_as_argument(flags) / settings_file_name),
-                       shell_quoted(out_as_argument(flags)), safer);
-}
-
-// `--out DIR --resume` needs no more: the folder has the rest.
-int resume_as_recorded(const Command& command, const TrainFlags& flags) {
-    const std::filesystem::path settings = flags.out / settings_file_name;
-    const bool names_other_settings = command.given("--preset") || command.given("--config");
-    if (!flags.resume || names_other_settings) throw UsageError("--train is required");
-    if (!std::filesystem::exists(settings)) {
-        throw UsageError("--train is required, since there is no {} to resume with", settings.string());
-    }
-    std::vector<std::string> arguments = command.arguments();
-    arguments.push_back("--config=" + settings.string());
-    Command recorded(command.name(), "", arguments, command.fused_by_default());
-    return train_command(recorded);
-}
 
 // A word is lacking if it is unknown or, with BPE, if some of it can be spelt only in bytes.
 double percent_lacking(const Codec& codec, const std::vector<SentencePair>& pairs,
@@ -91,7 +38,7 @@ double percent_lacking(const Codec& codec, const std::vector<SentencePair>& pair
 }
 
 void report_coverage(const std::filesystem::path& model, const std::vector<SentencePair>& pairs) {
-    const Codecs codecs = detail::describe_model(model).codecs;
+    const Codecs codecs = detail::describe_model(SavedModel(model)).codecs;
     note(
         fmt::format("Starting from {}. Its vocabularies lack {:.1f}% of this corpus's source words and "
                     "{:.1f}% of its target words, {}",
@@ -100,62 +47,128 @@ void report_coverage(const std::filesystem::path& model, const std::vector<Sente
                     codecs.source.bpe() ? "which are spelt partly in bytes" : "which become <unk>"));
 }
 
+void report_dropped(Index count, std::string_view noun, std::string_view reason) {
+    if (count > 0) note(fmt::format("Dropped {} {}", counted(count, noun), reason));
+}
+
+class TrainCommand : public TrainFlags {
+public:
+    using TrainFlags::TrainFlags;
+
+    int run() {
+        RunOptions given{.hold_out = valid.empty(), .folder = &folder()};
+        const ReadOptions reading = corpus.options(recipe.text);
+        std::vector<std::string> direction;
+        std::vector<SentencePair> pairs = CorpusFlags::read(train, reading, &direction).pairs;
+        if (!valid.empty() && !validates_nothing())
+            given.validation = CorpusFlags::read(valid, reading, &direction).pairs;
+        if (!recipe.initial_model.empty() && !folder().resumes())
+            report_coverage(recipe.initial_model, pairs);
+
+        given.on_start = [&](const RunStart& start) { begin(start); };
+        given.on_step = [&](Index step, const StepReport&, const TranslationModel&) { after_step(step); };
+        given.on_warning = [&](const std::string& text) { message("warning: " + text); };
+        detail::TranslationTask task(recipe, std::move(pairs), given);
+        task.add_to(options);
+        model_ = &task.model;
+        even_guess_ = std::log(model_->config.target_words);
+        return fit(*model_->translator, task.objective, options.validation);
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void show_data(const RunDescription&) override {}  // begin() knows more
+
+    void begin(const RunStart& start) {
+        start_ = start;
+        sampled_ = Clock::now();
+        if (detail::ranks().is_first())
+            write_atomically(folder() / settings_file_name, as_config_file(start.shards));
+        const RunDescription& run = start.run;
+        report_dropped(start.left_out.empty, "pair", "with no word on a side");
+        report_dropped(start.left_out.too_long, "pair",
+                       fmt::format("with more than {} words on a side (--max-length)", run.max_length));
+        report_dropped(start.left_out.repeated, "pair", "equal to an earlier one (--distinct)");
+        report_dropped(start.left_out.beyond_limit, "pair",
+                       fmt::format("after the first {} (--max-pairs)", with_commas(recipe.pairs.max_pairs)));
+        report_dropped(start.validation_left_out.empty, "validation pair", "with no word on a side");
+        report_dropped(start.validation_left_out.too_long, "validation pair",
+                       fmt::format("with more than {} tokens on a side", max_sentence_tokens));
+
+        note(fmt::format("Data: {} for training, {}{} for validation; vocabularies of {} and {}",
+                         counted(run.training_examples, "pair"), with_commas(run.validation_examples),
+                         valid.empty() && run.validation_examples > 0 ? " held out" : "",
+                         with_commas(start.config.source_words), with_commas(start.config.target_words)));
+        show_overlap();
+        if (start.unknown_share > 0.1 && recipe.initial_model.empty()) {
+            note(
+                fmt::format("warning: {:.0f}% of the target words are unknown; try a lower --min-count, a "
+                            "larger --vocabulary-size or --tokenizer bpe",
+                            100 * start.unknown_share));
+        }
+        const bool fused = recipe.form == Form::fused && has_fused_form(run.model);
+        note(fmt::format("Model: {} with {} parameters, in its {}", run.model, with_commas(run.parameters),
+                         fused ? "fused form (--reference runs the reference form)" : "reference form"));
+        Index frozen = 0;
+        for (const auto& [name, x] : model_->translator->parameters())
+            frozen += x.requires_grad() ? 0 : x.size();
+        if (frozen > 0)
+            note(fmt::format("Frozen: {} of the {} parameters", with_commas(frozen),
+                             with_commas(run.parameters)));
+    }
+
+    // Shows the samples at each fifth of the run, but at most every two seconds.
+    void after_step(Index step) {
+        const Index total = start_.run.total_steps;
+        const bool new_fifth = 5 * step / total > 5 * (step - 1) / total;
+        if (new_fifth && step < total && Clock::now() - sampled_ > std::chrono::seconds(2)) show_samples();
+    }
+
+    void show_samples() {
+        for (const SentencePair& pair : start_.samples) {
+            std::string translation;
+            try {
+                translation = model_->translate(pair.source, {.beam = 1, .threads = 1});
+            } catch (const Error& error) {  // no reason to end the run
+                translation = fmt::format("({})", error.what());
+            }
+            message(fmt::format("  {}\n    -> {}", printable(pair.source), printable(translation)));
+        }
+        sampled_ = Clock::now();
+    }
+
+    void show_overlap() const {
+        if (start_.overlap > 0)
+            note(overlap_text(start_.overlap, start_.run.validation_examples, "validation"));
+    }
+
+    void show_trained_model() override {
+        show_samples();
+        show_overlap();
+    }
+
+    const TranslationModel* model_ = nullptr;
+    RunStart start_;
+    Clock::time_point sampled_;
+};
+
 }  // namespace
 
 int train_command(Command& command) {
-    TrainFlags flags(command);
-    if (flags.train.empty()) return resume_as_recorded(command, flags);
-    const RunFolder folder(flags.out, flags.if_exists());
-    const ReadOptions reading = flags.corpus().options(flags.recipe.text);
-    std::vector<std::string> direction;
-    std::vector<SentencePair> pairs = CorpusFlags::read(flags.train, reading, &direction).pairs;
+    TrainCommand job(command);
+    if (!job.train.empty()) return job.run();
 
-    Profile profile;
-    RunOptions options{.hold_out = flags.valid.empty(),
-                       .folder = &folder,
-                       .checkpoint_every = flags.checkpoint_every,
-                       .stop_after = flags.stop_after,
-                       .stop = detail::PauseOnSignals::requested(),
-                       .profile = flags.profile ? &profile : nullptr};
-    if (!flags.valid.empty() && !flags.validates_nothing()) {
-        options.validation = CorpusFlags::read(flags.valid, reading, &direction).pairs;
-    }
-    TrainDisplay display(flags.recipe);
-    const auto retry = [&] { return how_to_retry(flags, folder); };
-    bool started = false;
-    Index last_step = 0;
-    options.on_start = [&](const RunStart& start) {
-        started = true;
-        last_step = start.run.total_steps;
-        if (!detail::ranks().is_first()) return;
-        write_atomically(folder / settings_file_name, flags.as_config_file(start.shards));
-        display.start(start, options.hold_out);
-    };
-    detail::LossWatch losses;
-    options.on_step = [&](Index step, const StepReport& report, const TranslationModel& model) {
-        losses.after_step(step, report.loss);
-        // A run that has failed must not take an earlier one's place.
-        if (step == last_step && folder.keeps_earlier_run())
-            losses.require_learnt({}, retry(), std::log(model.config.target_words));
-        if (detail::ranks().is_first()) display.step(step, report, model);
-    };
-    options.on_warning = std::bind_front(&TrainDisplay::warning, &display);
-    options.on_overlap = [&](Index seen) { display.overlap = seen; };
-    options.on_validation = std::bind_front(&TrainDisplay::validation, &display);
-
-    if (!flags.recipe.initial_model.empty() && !folder.resumes())
-        report_coverage(flags.recipe.initial_model, pairs);
-
-    const detail::PauseOnSignals signals;
-    RunResult result;
-    detail::reassuring(folder, started, retry,
-                       [&] { result = run_training(flags.recipe, std::move(pairs), options); });
-    if (!detail::ranks().is_first()) return detail::PauseOnSignals::status();
-    if (result.finished)
-        losses.require_learnt(result.best, retry(), std::log(result.model.config.target_words));
-    display.finish(result, folder.path());
-    if (flags.profile) fmt::print("{}", to_string(profile));
-    return result.finished ? 0 : signals.report_pause(result.steps_done, how_to_resume(flags));
+    // `--out DIR --resume` needs no more, because the folder has the rest.
+    const std::filesystem::path settings = job.out / settings_file_name;
+    if (!job.resume || command.given("--preset") || command.given("--config"))
+        throw UsageError("--train is required");
+    if (!exists(settings))
+        throw UsageError("--train is required, since there is no {} to resume with", settings.string());
+    std::vector<std::string> arguments = command.arguments();
+    arguments.push_back("--config=" + settings.string());
+    Command recorded(command.name(), "", arguments, command.fused_by_default());
+    return train_command(recorded);
 }
 
 }  // namespace heed::cli

@@ -3,14 +3,14 @@
 
 #include <algorithm>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/common.hpp"
 #include "cli/options/models.hpp"
 #include "cli/options/notes.hpp"
 #include "cli/output.hpp"
 #include "data/sentences.hpp"
+#include "models/alignment.hpp"
 #include "models/ensemble.hpp"
-#include "models/evaluate/text_search.hpp"
 #include "models/unknown_words.hpp"
 
 namespace heed::cli {
@@ -41,10 +41,9 @@ struct Translation {
         try {
             const std::optional<std::string> text = input.next();
             if (!text) return std::nullopt;
-            const Index tokens = std::ssize(model.codecs.source.encode(*text));
-            if (tokens <= max_sentence_tokens) return Line{input.count(), input.line_number(), *text, tokens};
-            note(fmt::format("{}, line {}: {} tokens is over the limit of {}; put one sentence on each line",
-                             input.name(), input.line_number(), tokens, max_sentence_tokens));
+            detail::require_within_limits(model.codecs, {*text}, input.place());
+            return Line{input.count(), input.line_number(), *text,
+                        std::ssize(model.codecs.source.encode(*text))};
         } catch (const BadLine& error) {
             note(error.what());
         }
@@ -90,10 +89,10 @@ struct Translation {
     void answer(const std::vector<Line>& lines, const std::string& file) const {
         std::vector<std::string> sources;
         for (const Line& line : lines) sources.push_back(line.text);
-        const std::vector<detail::Searched> found = detail::search_texts(model, sources, search);
+        const std::vector<std::vector<Hypothesis>> found = model.search(sources, search);
         for (std::size_t i = 0; i < lines.size(); ++i) {
-            print(lines[i], found[i].hypotheses);
-            if (found[i].cut_short)
+            print(lines[i], found[i]);
+            if (!found[i].empty() && found[i][0].cut_short)
                 note(fmt::format("{}, line {}: {}", file, lines[i].in_file, detail::cut_short_note));
         }
         flush_output();
@@ -141,12 +140,8 @@ int translate_command(Command& command) {
     job.search.keep_attention = job.replace_unknown;
 
     job.model = load_ensemble({models.begin(), models.end()}, form.value());
-    if (job.replace_unknown && !has_attention(*job.model.translator)) {
-        throw Error(
-            "{} holds the model {}, which has no attention to point at a source word; --replace-unk and "
-            "--dictionary need one such as rnnsearch",
-            models[0], job.model.config.model);
-    }
+    if (job.replace_unknown)
+        require_attention(job.model, "--replace-unk and --dictionary have no word to copy");
     if (!dictionary_path.empty()) {
         std::vector<std::string> notes;
         job.dictionary = read_dictionary(dictionary_path, &notes);

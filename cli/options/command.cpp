@@ -1,4 +1,4 @@
-// CLI11 sorts the words, checks and converts the values, and lays out the help. It is slow to compile, so no
+// CLI11 sorts the words to their options, and lays out the help. It is slow to compile, so no
 // other file includes it.
 #include "cli/command.hpp"
 
@@ -6,8 +6,6 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <set>
 #include <sstream>
 #include <utility>
@@ -29,88 +27,7 @@ std::string wrapped(const std::string& description) {
     return text + line;
 }
 
-// CLI11 takes 010 for eight, lets nan and an overflow pass, and refuses 3e4 for an integer. So a number is
-// first spelled plainly, or becomes "", which is in no range.
-template <typename Number>
-std::string plain_number(std::string text) {
-    std::erase(text, '_');
-    char* stop = nullptr;
-    const double real = std::strtod(text.c_str(), &stop);
-    if (text.empty() || stop != text.data() + text.size() || !std::isfinite(real)) return "";
-    if constexpr (std::is_integral_v<Number>) {
-        // 30.000 is thirty thousand in much of Europe.
-        if (real != std::floor(real) || text.ends_with(".000")) return "";
-        if (std::abs(real) <= 1e15) text = fmt::to_string(static_cast<std::int64_t>(real));
-        Number exact = 0;
-        const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), exact);
-        return failure == std::errc() && *end == '\0' ? fmt::to_string(exact) : "";
-    }
-    return fmt::format("{:.17g}", real);
-}
-
-template <typename Number>
-std::string number_rule(double low, double high) {
-    const char* const kind = std::is_integral_v<Number> ? "a whole number" : "a finite number";
-    if (std::isfinite(high)) return fmt::format("{} from {} to {}", kind, low, high);
-    if (std::is_floating_point_v<Number>) return fmt::format("{}, {} or more", kind, low);
-    return fmt::format("{} from {} to {}", kind, low, std::numeric_limits<Number>::max());
-}
-
-// In any letter case, but an exact match comes first: a program's "LSTM" is not Heed's "lstm".
-CLI::Validator one_of(const Texts& choices) {
-    const auto check = [=](std::string& text) -> std::string {
-        if (choices.empty() || std::count(choices.begin(), choices.end(), text) > 0) return "";
-        return CLI::IsMember(choices, CLI::IsMember::filter_fn_t(to_lower))(text);
-    };
-    return {check, ""};
-}
-
 }  // namespace
-
-void Option::store() const {
-    if (given_.empty() && !required_) return;
-    CLI::App app;
-    CLI::Option* option = app.add_option(name_)->required(required_)->add_result(given_);
-    is_list() ? option->expected(1, most_) : option->take_last();
-    // `check` sees a value as `respell` leaves it. The message shows it as it was typed.
-    const auto require = [&](const std::string& rule, const CLI::Validator& check,
-                             std::string (*respell)(std::string) = nullptr) {
-        option->transform([=, this](const std::string& typed) {
-            std::string text = respell != nullptr ? respell(typed) : typed;
-            if (check(text).empty()) return text;
-            const bool comma = respell != nullptr && typed.find(',') != std::string::npos;
-            throw UsageError("{}{} is \"{}\"; it must be {}{}", origin_, name_, typed, rule,
-                             comma ? ", written without a comma" : "");
-        });
-        app.parse(Texts{});
-    };
-    const auto fill = [&]<typename Value>(Value* variable) {
-        if constexpr (std::is_same_v<Value, bool> || std::is_same_v<Value, std::optional<bool>>) {
-            require("true or false", one_of({"true", "yes", "on", "1", "false", "no", "off", "0"}));
-            *variable = option->as<bool>() != negated_;
-        } else if constexpr (std::is_arithmetic_v<Value>) {
-            require(number_rule<Value>(low_, high_), CLI::Range(low_, high_), plain_number<Value>);
-            option->results(*variable);
-        } else {
-            if (std::count(given_.begin(), given_.end(), "") > 0)
-                throw UsageError("{}{} is empty", origin_, name_);
-            require(fmt::format("one of {}", fmt::join(choices_, ", ")), one_of(choices_));
-            if constexpr (std::is_same_v<Value, Texts>) {
-                *variable = option->results();
-            } else {
-                *variable = option->results().back();
-            }
-        }
-    };
-    try {
-        std::visit(fill, variable_);
-    } catch (const CLI::ArgumentMismatch&) {
-        throw UsageError("{}{} takes at most {} values, but got {}: {}", origin_, name_, most_, given_.size(),
-                         fmt::join(given_, " "));
-    } catch (const CLI::ParseError& error) {
-        throw UsageError("{}{}", origin_, error.what());
-    }
-}
 
 Command::Command(std::string name, std::string summary, std::vector<std::string> arguments,
                  bool fused_by_default)
@@ -124,9 +41,11 @@ void Command::allow_config_file() {
 }
 
 void Command::parse() {
-    // Of two options of one name, the first stands: a program's own --layers may be older than Heed's.
     std::set<std::string> names;
-    std::erase_if(options_, [&](const Option& option) { return !names.insert(option.name_).second; });
+    for (const Option& option : options_) {
+        if (!names.insert(option.name_).second)
+            throw Error("the program declares the option {} twice", option.name_);
+    }
     read_arguments();
     for (const Option& option : options_) {
         if (option.name_ == "--config") option.store();

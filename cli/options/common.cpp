@@ -6,9 +6,7 @@
 #include "cli/options/notes.hpp"
 #include "cli/output.hpp"
 #include "data/unicode.hpp"
-#include "models/files/checkpoint.hpp"
-#include "models/run_folder.hpp"
-#include "models/trainer.hpp"
+#include "models/train/checkpoint.hpp"
 #include "viz/text.hpp"
 
 namespace heed::cli {
@@ -49,14 +47,13 @@ void add_bleu(Command& command, BleuOptions& bleu) {
     command.option("--lowercase", bleu.lowercase, "Ignore letter case in scoring");
 }
 
-CorpusFlags::CorpusFlags(Command& command, const std::string& format_flag) : command_(command) {
+CorpusFlags::CorpusFlags(Command& command) : command_(command) {
     command
         .option("--columns A,B", columns_,
                 "The source and target columns or languages, by name or number from 1")
         .repeated();
     command.option("--header", header_, "Whether the first row names the columns").default_text("detected");
-    command.option(format_flag + " NAME", format_, "A table's format")
-        .choices({"auto", "tsv", "quoted-tsv", "csv", "semicolon-csv", "jsonl"});
+    command.option("--format NAME", format_, "A table's format").choices(table_format_names());
 }
 
 ReadOptions CorpusFlags::options(const CodecOptions& text) const {
@@ -68,9 +65,9 @@ ReadOptions CorpusFlags::options(const CodecOptions& text) const {
     }
     auto given = command_.values();
     if (given["--resume"].empty() || given["--out"].empty()) return options;
-    const auto checkpoint = std::filesystem::path(given["--out"].back()) / checkpoint_file_name;
-    if (exists(checkpoint))
-        options.revision = static_cast<int>(detail::CheckpointReader(checkpoint).state().revision);
+    const std::filesystem::path out = given["--out"].back();
+    if (exists(out / checkpoint_file_name))
+        options.revision = static_cast<int>(detail::state_of(detail::checkpoint_in(out)).revision);
     return options;
 }
 

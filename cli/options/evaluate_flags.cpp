@@ -1,4 +1,4 @@
-#include "cli/evaluate_flags.hpp"
+#include "cli/options/evaluate_flags.hpp"
 
 #include <algorithm>
 
@@ -7,7 +7,6 @@
 #include "data/lines.hpp"
 #include "data/split.hpp"
 #include "data/tokenizer.hpp"
-#include "models/evaluate/text_search.hpp"
 
 namespace heed::cli {
 namespace {
@@ -124,15 +123,14 @@ TestResult TestFlags::test(const TranslationModel& model, const TestSet& set, bo
         options.gold_units = Units::words;
     }
     const Corpus& corpus = set.corpus;
-    const auto place = [&](std::size_t i) {
+    options.place = [&](std::size_t i) {
         return i < corpus.lines.size() ? fmt::format("{}, line {}", corpus.name, corpus.lines[i])
                                        : fmt::format("pair {}", i + 1);
     };
-    std::vector<std::size_t> cut_short;
-    TestResult result{.evaluation = detail::evaluate_pairs(model, corpus.pairs, options, place, cut_short)};
-    if (!cut_short.empty()) {
+    TestResult result{.evaluation = evaluate(model, corpus.pairs, options), .overlap = set.overlap};
+    if (const std::vector<std::size_t>& cut_short = result.evaluation.cut_short; !cut_short.empty()) {
         const std::size_t others = cut_short.size() - 1;
-        note(fmt::format("{}: {}{}", place(cut_short[0]), detail::cut_short_note,
+        note(fmt::format("{}: {}{}", options.place(cut_short[0]), detail::cut_short_note,
                          others > 0 ? fmt::format(", as were {} more", others) : ""));
     }
     const std::vector<std::string>& translations = result.evaluation.translations;

@@ -2,17 +2,33 @@
 
 #include <algorithm>
 
+#include "models/model_settings.hpp"
 #include "models/pretrained/pretrained.hpp"
 #include "models/transformer.hpp"
 
 namespace heed::detail {
+
+void add_model_settings(cli::Command& command, ModelConfig& config, std::vector<std::string>& options,
+                        const std::optional<std::string>& default_text) {
+    for_each_setting(config, [&]<typename T>(const ModelSetting& setting, T& value) {
+        if constexpr (std::is_same_v<T, Metadata>) {
+            command.option(setting.usage, options, setting.help).repeated();
+        } else {
+            cli::Option& option = command.option(setting.usage, value, setting.help);
+            if (setting.key == "model") option.choices(translator_names());
+            if (std::is_same_v<T, Index>)
+                option.range(setting.least, setting.most).default_text(default_text);
+            if (std::is_same_v<T, double>) option.range(0, 1).default_text(default_text);
+        }
+    });
+}
 
 bool names_a_model(const std::filesystem::path& path) {
     std::error_code missing;
     if (path == english_french || is_directory(path, missing) || path.extension() == ".safetensors")
         return true;
     try {
-        return SafetensorsReader(path).metadata().contains("config");
+        return !SavedModel(path).kind().empty();
     } catch (const Error&) {
         return false;
     }

@@ -6,7 +6,11 @@
 
 namespace heed::detail {
 
-// Rather than a corpus. Reads no pipe.
+// Declares a ModelConfig's settings. The values of --option go to `options`, for parse_model_options.
+void add_model_settings(cli::Command& command, ModelConfig& config, std::vector<std::string>& options,
+                        const std::optional<std::string>& default_text = {});
+
+// Whether the path is a model, and not a corpus. It reads no pipe.
 bool names_a_model(const std::filesystem::path& path);
 
 // The positionals MODEL [MODEL...] CORPUS. What each argument is tells where the models end.

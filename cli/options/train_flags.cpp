@@ -1,14 +1,15 @@
-#include "cli/train_flags.hpp"
+#include "cli/options/train_flags.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 
+#include "cli/commands/commands.hpp"
+#include "cli/options/models.hpp"
 #include "cli/output.hpp"
 #include "data/unicode.hpp"
-#include "models/files/checkpoint.hpp"
 #include "models/pretrained/pretrained.hpp"
-#include "models/run/built_in.hpp"
-#include "models/run/model_settings.hpp"
-#include "models/run/run_settings.hpp"
+#include "models/train/checkpoint.hpp"
 
 namespace heed::cli {
 namespace {
@@ -23,57 +24,52 @@ std::vector<std::string> flags_not_read_by(const std::string& model) {
     return {};
 }
 
-}  // namespace
-
-TrainFlags::TrainFlags(Command& command) : command_(command) {
-    declare_run();
-    declare_data();
-    declare_model();
-    form_ = std::make_unique<FormFlag>(command);
-    detail::add_training(command, recipe.training, recipe.average, from_preset);
-    command
-        .option("--label-smoothing P", recipe.training.label_smoothing,
-                "The target's share spread over all words")
-        .range(0, 1)
-        .default_text(from_preset);
-    command
-        .option("--sampled-words N", recipe.sampled_words,
-                "Estimate the softmax from about N words, for speed with a large vocabulary")
-        .range(0, max_vocabulary_size)
-        .default_text("all");
-    command.allow_config_file();
-    command.example("heed train --train builtin:train --valid builtin:valid --out runs/first");
-    command.example("heed train --train train.en train.fr --preset small --tokenizer bpe --out runs/small");
-    command.example("heed train --out runs/small --resume");
-    command.example("heed train --init runs/small --train mine.tsv --out runs/tuned");
-    command.parse();
-    recipe = preset(preset_);
-    command.reapply();
-    recipe.form = form_->value();
-    recipe.model.options = parse_model_options(model_options_);
-    if (!recipe.initial_model.empty()) take_initial_model();
-    detail::reconcile(command, recipe.training, fine_tunes() ? "adam" : preset(preset_).training.optimizer);
-    check();
+// A path as one word of a shell command, which cannot be taken for an option.
+std::string shell_word(const std::string& path) {
+    const auto is_plain = [](unsigned char c) {
+        return std::isalnum(c) || std::string_view("/._-+:,@").find(c) != std::string_view::npos;
+    };
+    std::string word = path.starts_with('-') ? "./" : "";
+    for (const char c : path) word += c == '\'' ? "'\\''" : std::string(1, c);
+    return std::ranges::all_of(path, is_plain) ? word : "'" + word + "'";
 }
 
-void TrainFlags::declare_run() {
-    add_corpus(command_, "--train CORPUS", train, "The pairs to learn from");
-    add_corpus(command_, "--valid CORPUS", valid,
+}  // namespace
+
+TrainingData::TrainingData(Command& command) {
+    add_corpus(command, "--train CORPUS", train, "The pairs to learn from");
+    add_corpus(command, "--valid CORPUS", valid,
                "The pairs that choose the best model (`none` keeps the last)")
         .default_text("a few of the training pairs, held out");
-    command_.option("--preset NAME", preset_, "Sizes and training settings, which other options override")
+    command.option("--preset NAME", preset_name, "Sizes and training settings, which other options override")
         .choices(preset_names());
+}
+
+TrainFlags::TrainFlags(Command& command)
+    : TrainingData(command), FitFlags(command, {}, from_preset), corpus(command), form_(command) {
+    declare();
+    command.parse();
+    recipe = preset(preset_name);
+    options.training = recipe.training;
+    usual_optimizer_ = recipe.training.optimizer;
+    reapply();
+    if (!recipe.initial_model.empty()) take_initial_model();
+    try {
+        validate(recipe);
+    } catch (const Error& error) {
+        throw UsageError("{}", error.what());
+    }
+    warn_of_unread_flags();
+}
+
+void TrainFlags::declare() {
     command_.option("--init MODEL", recipe.initial_model,
                     fmt::format("Start from a trained model's weights, with its sizes and vocabularies; "
                                 "Adam's default rate is then {}",
                                 fine_tuning_rate));
     command_.option("--freeze PREFIX", recipe.frozen,
                     "Leave the parameters whose names begin so as they are");
-    declare(command_, recipe.valid_every);
-}
 
-void TrainFlags::declare_data() {
-    corpus_ = std::make_unique<CorpusFlags>(command_);
     command_
         .option("--max-length N", recipe.pairs.max_length, "Drop training pairs with more words on a side")
         .range(1, max_sentence_tokens);
@@ -90,13 +86,35 @@ void TrainFlags::declare_data() {
         .range(1)
         .default_text(from_preset);
     command_.option("--bpe-merges N", recipe.text.bpe_merges, "With bpe: merges for both languages together");
-}
 
-void TrainFlags::declare_model() {
     detail::add_model_settings(command_, recipe.model, model_options_, from_preset);
     command_.option("--initialization NAME", recipe.initialization, "The weights' first values")
         .choices({"default", "paper"})
         .default_text(from_preset);
+    command_
+        .option("--label-smoothing P", options.training.label_smoothing,
+                "The target's share spread over all words")
+        .range(0, 1)
+        .default_text(from_preset);
+    command_
+        .option("--sampled-words N", recipe.sampled_words,
+                "Estimate the softmax from about N words, for speed with a large vocabulary")
+        .range(0, max_vocabulary_size)
+        .default_text("all");
+    command_.allow_config_file();
+    command_.example("heed train --train builtin:train --valid builtin:valid --out runs/first");
+    command_.example("heed train --train train.en train.fr --preset small --tokenizer bpe --out runs/small");
+    command_.example("heed train --out runs/small --resume");
+    command_.example("heed train --init runs/small --train mine.tsv --out runs/tuned");
+}
+
+// Lets the flags override whatever has been put into `recipe` and `options`.
+void TrainFlags::reapply() {
+    command_.reapply();
+    recipe.training = options.training;
+    recipe.average = options.average;
+    recipe.form = form_.value();
+    if (!model_options_.empty()) recipe.model.options = parse_model_options(model_options_);
 }
 
 // The initial model takes the preset's place in all that it decides. A flag may only agree with it.
@@ -106,24 +124,22 @@ void TrainFlags::take_initial_model() {
                       equivalent(recipe.initial_model, out / model_file_name, missing))) {
         throw UsageError("--overwrite would remove the model that --init names; choose another --out");
     }
-    const bool resumes = resume && std::filesystem::exists(out / checkpoint_file_name);
-    const TranslationModel initial =
-        detail::describe_model(resumes ? out / checkpoint_file_name : recipe.initial_model);
+    const bool resumes = resume && exists(out / checkpoint_file_name);
+    const SavedModel file = resumes ? detail::checkpoint_in(out) : SavedModel(recipe.initial_model);
+    const TranslationModel initial = detail::describe_model(file);
     recipe.model = initial.config;
     recipe.text = initial.codecs.source.options();
-    if (fine_tunes()) {  // a run that began with another default keeps it
-        recipe.training.rate =
-            resumes ? std::stod(
-                          detail::CheckpointReader(out / checkpoint_file_name).state().settings.at("--rate"))
-                    : fine_tuning_rate;
+    if (options.training.optimizer == "adam") {  // a run that began with another default rate keeps it
+        options.training.rate =
+            resumes ? std::stod(detail::state_of(file).settings.at("--rate")) : fine_tuning_rate;
+        usual_optimizer_ = "adam";
     }
-    const detail::Strings fixed = detail::settings_of(recipe);
-    command_.reapply();
-    if (!model_options_.empty()) recipe.model.options = parse_model_options(model_options_);
+    const Metadata fixed = detail::settings_of(recipe);
+    reapply();
 
-    const detail::Strings now = detail::settings_of(recipe);
+    const Metadata now = detail::settings_of(recipe);
     std::vector<std::string> flags{"--tokenizer", "--lowercase"};
-    for (const auto& [flag, value] : detail::texts_by_flag(initial.config)) flags.push_back(flag);
+    for (const auto& [flag, value] : detail::settings_of(initial.config)) flags.push_back(flag);
     for (const std::string& flag : flags) {
         if (flag == "--dropout" || now.at(flag) == fixed.at(flag)) continue;
         throw UsageError("{} is {}, but the model that --init names has {}; leave {} out", flag, now.at(flag),
@@ -135,45 +151,50 @@ void TrainFlags::take_initial_model() {
     }
 }
 
-void TrainFlags::check() const {
-    if_exists();  // throws if the flags disagree
-    if (out.empty()) throw UsageError("--out is empty; it must name a folder");
-    try {
-        validate(recipe);
-    } catch (const Error& error) {
-        throw UsageError("{}", error.what());
-    }
+// A run's settings.toml gives every flag, so only a value that differs from the preset's gets a warning.
+void TrainFlags::warn_of_unread_flags() const {
+    const Metadata chosen = detail::settings_of(recipe.model),
+                   usual = detail::settings_of(preset(preset_name).model);
     for (const std::string& flag : flags_not_read_by(recipe.model.model)) {
-        // A run's settings.toml gives every flag, so only a changed value is worth a word.
-        if (detail::texts_by_flag(recipe.model).at(flag) ==
-            detail::texts_by_flag(preset(preset_).model).at(flag))
-            continue;
-        if (command_.given(flag)) note(fmt::format("warning: {} reads no {}", recipe.model.model, flag));
+        if (command_.given(flag) && chosen.at(flag) != usual.at(flag))
+            note(fmt::format("warning: {} reads no {}", recipe.model.model, flag));
     }
-}
-
-bool TrainFlags::fine_tunes() const {
-    return !recipe.initial_model.empty() && recipe.training.optimizer == "adam";
 }
 
 bool TrainFlags::validates_nothing() const { return valid.size() == 1 && to_lower(valid[0]) == "none"; }
 
+bool TrainFlags::reads_a_pipe() const {
+    const auto is_pipe = [](const std::string& name) {
+        return name == "-" || name.starts_with("/dev/") || std::filesystem::is_fifo(name);
+    };
+    return std::ranges::any_of(train, is_pipe) || std::ranges::any_of(valid, is_pipe);
+}
+
+std::string TrainFlags::how_to_resume() const {
+    if (reads_a_pipe()) return "To continue, give the same command and input again, with --resume";
+    return fmt::format("To continue: {} train --out {} --resume", shell_word(program_as_typed()),
+                       shell_word(out));
+}
+
+std::string TrainFlags::how_to_retry(const std::string& flags) {
+    if (reads_a_pipe() || folder().keeps_earlier_run())
+        return "To start again, give the same command and input with " + flags;
+    return fmt::format("To start again: {} train --config {} --out {} {}", shell_word(program_as_typed()),
+                       shell_word(out / settings_file_name), shell_word(out), flags);
+}
+
 std::string TrainFlags::as_config_file(int shards) {
-    recipe.training.shards = shards;
-    for (std::vector<std::string>* corpus : {&train, &valid}) {
-        for (std::string& name : *corpus) {
-            if ((corpus == &valid && validates_nothing()) || name == "-" || name.starts_with("builtin:"))
+    options.training.shards = shards;
+    for (std::vector<std::string>* files : {&train, &valid}) {
+        for (std::string& name : *files) {
+            if ((files == &valid && validates_nothing()) || name == "-" || name.starts_with("builtin:"))
                 continue;
             name = std::filesystem::absolute(name);
         }
     }
-    std::vector<std::string> left_out{"--out",
-                                      "--resume",
-                                      "--overwrite",
-                                      "--stop-after",
-                                      "--profile",
-                                      "--threads",
-                                      recipe.training.max_steps > 0 ? "--epochs" : "--max-steps"};
+    std::vector<std::string> left_out{"--out",        "--resume",  "--overwrite",
+                                      "--stop-after", "--profile", "--threads"};
+    left_out.emplace_back(recipe.training.max_steps > 0 ? "--epochs" : "--max-steps");
     if (!recipe.initial_model.empty()) {
         recipe.initial_model = detail::absolute_model(recipe.initial_model);
         left_out.insert(left_out.end(), unused_with_init.begin(), unused_with_init.end());

@@ -5,10 +5,10 @@
 #include <new>
 #include <system_error>
 
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/subcommands.hpp"
-#include "models/run/ranks.hpp"
+#include "models/train/ranks.hpp"
 #include "viz/text.hpp"
 
 namespace heed::cli {

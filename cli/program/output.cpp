@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "autograd/error.hpp"
-#include "models/run/ranks.hpp"
+#include "models/train/ranks.hpp"
 #include "viz/text.hpp"
 
 namespace heed::cli {

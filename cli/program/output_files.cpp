@@ -1,4 +1,4 @@
-#include "cli/output_files.hpp"
+#include "cli/program/output_files.hpp"
 
 #include <deque>
 #include <fstream>

@@ -1,4 +1,4 @@
-#include "cli/processor.hpp"
+#include "cli/program/processor.hpp"
 
 #include <cstdio>
 #include <cstdlib>

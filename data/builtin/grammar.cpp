@@ -1,8 +1,6 @@
 // No call below takes two random arguments: compilers evaluate arguments in different orders.
 #include "data/builtin/grammar.hpp"
 
-#include <algorithm>
-
 #include "data/builtin/noun_phrase.hpp"
 
 namespace heed::detail {

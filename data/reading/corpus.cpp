@@ -6,7 +6,7 @@
 #include <new>
 #include <utility>
 
-#include "autograd/error.hpp"
+#include "autograd/runtime/require.hpp"
 #include "data/builtin.hpp"
 #include "data/reading/forms.hpp"
 #include "data/reading/messages.hpp"
@@ -42,7 +42,7 @@ using detail::FileForm;
 using detail::Names;
 using detail::Text;
 
-// This and the next three functions return the names of the source and the target, where those are known.
+// Each function that reads returns the names of the source and the target, where those are known.
 Names read_builtin(const std::string& name, Corpus& corpus) {
     corpus.name = name;
     for (AlignedPair& pair : builtin_corpus(name.substr(builtin_prefix.size()))) {
@@ -53,36 +53,41 @@ Names read_builtin(const std::string& name, Corpus& corpus) {
     return {"en", "fr"};
 }
 
+// Removes the first sentence and returns it, or "" if none is left.
+std::string take_sentence(Text& text) {
+    if (text.sentences.empty()) return "";
+    std::string sentence(trim(text.sentences.front()));
+    text.sentences.pop_front();
+    return sentence;
+}
+
 // Lines pair up by number before anything is dropped.
 Names pair_up(Text sources, Text targets, const ReadOptions& options, Corpus& corpus) {
     if (options.revision > 0) targets.follow(sources.ids);
-    std::string_view source_text = sources.contents, target_text = targets.contents;
     const bool plain = sources.is_plain() && targets.is_plain();
-    detail::Consumed sources_read(source_text), targets_read(target_text);
+    const std::int64_t source_count = sources.count(), target_count = targets.count();
     Names languages = sources.language.empty() ? detail::differences(sources.name, targets.name)
                                                : Names{sources.language, targets.language};
     bool at_top = plain && options.header != Header::absent;
-    for (std::int64_t i = 0; i < std::min(sources.count, targets.count); ++i) {
-        sources_read.up_to(source_text);
-        targets_read.up_to(target_text);
-        const std::string_view source = trim(detail::take_line(source_text));
-        const std::string_view target = trim(detail::take_line(target_text));
-        if ((!source.empty() || !target.empty()) && std::exchange(at_top, false)) {
-            const Names names{std::string(source), std::string(target)};
-            const std::string_view next = source_text.substr(0, source_text.find('\n'));
-            const bool above_sentence = next.find_first_of(".!?") != std::string_view::npos;
-            if (options.header == Header::present || detail::is_header(names) ||
-                (above_sentence && detail::may_name_languages(names))) {
-                corpus.notes.push_back(detail::header_note(i + 1, names, {options}));
-                languages = names;
+    for (std::int64_t i = 0; i < std::max(source_count, target_count); ++i) {
+        const Names row{take_sentence(sources), take_sentence(targets)};
+        const bool filled = !row[0].empty() || !row[1].empty();
+        if (i >= std::min(source_count, target_count)) {
+            if (!filled) continue;  // spare empty lines do no harm
+            throw Error("{} has {} {} but {} has {}; parallel files must match line for line", sources.name,
+                        source_count, plain ? "lines" : "sentences", targets.name, target_count);
+        }
+        if (filled && std::exchange(at_top, false)) {
+            const bool above_sentence =
+                sources.count() > 0 && sources.sentences[0].find_first_of(".!?") != std::string::npos;
+            if (options.header == Header::present || detail::is_header(row) ||
+                (above_sentence && detail::may_name_languages(row))) {
+                corpus.notes.push_back(detail::header_note(i + 1, row, {options}));
+                languages = row;
                 continue;
             }
         }
-        detail::add_pair(source, target, sources.line_of(i), options, corpus);
-    }
-    if (!trim(source_text).empty() || !trim(target_text).empty()) {  // spare empty lines do no harm
-        throw Error("{} has {} {} but {} has {}; parallel files must match line for line", sources.name,
-                    sources.count, plain ? "lines" : "sentences", targets.name, targets.count);
+        detail::add_pair(row[0], row[1], sources.line_of(i), options, corpus);
     }
     return languages;
 }
@@ -101,7 +106,7 @@ Names read_files(const Names& paths, const detail::TableOptions& options, Corpus
     if (inputs.size() == 1 && form == FileForm::json_array)
         return detail::read_json_array(detail::read_whole(std::move(inputs[0])), options, corpus);
     if (inputs.size() == 1 && form == FileForm::plain) {
-        const std::string text = detail::read_plain(std::move(inputs[0])).contents;
+        const std::string text = detail::read_joined_lines(std::move(inputs[0]));
         if (trim(text).empty()) return {};
         const bool json =
             options.format == TableFormat::jsonl || (!told && detail::is_json(text, corpus.name));
@@ -146,15 +151,12 @@ void detail::add_pair(std::string_view source, std::string_view target, std::int
     }
 }
 
+Names table_format_names() { return {"auto", "tsv", "quoted-tsv", "csv", "semicolon-csv", "jsonl"}; }
+
 TableFormat parse_table_format(std::string_view name) {
-    const std::string lower = to_lower(name);
-    if (lower == "auto") return TableFormat::automatic;
-    if (lower == "tsv") return TableFormat::tsv;
-    if (lower == "quoted-tsv") return TableFormat::quoted_tsv;
-    if (lower == "csv") return TableFormat::csv;
-    if (lower == "semicolon-csv") return TableFormat::semicolon_csv;
-    if (lower == "jsonl") return TableFormat::jsonl;
-    throw Error("--format: \"{}\" is not one of auto, tsv, quoted-tsv, csv, semicolon-csv and jsonl", name);
+    const Names names = table_format_names();
+    detail::require_one_of("--format", to_lower(name), names);
+    return static_cast<TableFormat>(std::ranges::find(names, to_lower(name)) - names.begin());
 }
 
 Corpus read_corpus(const std::vector<std::string>& names, const ReadOptions& options, Names* direction) {

@@ -4,7 +4,6 @@
 #include "data/reading/layout.hpp"
 #include "data/reading/messages.hpp"
 #include "data/reading/readers.hpp"
-#include "data/reading/text.hpp"
 
 namespace heed::detail {
 namespace {
@@ -46,9 +45,7 @@ Names read_delimited(std::string_view text, const TableOptions& options, Corpus&
 
     std::int64_t repeated_headers = 0;
     RowReader reader(text, dialect);
-    Consumed consumed(text);
     while (std::optional<Row> row = reader.next()) {
-        consumed.up_to(reader.rest());
         if (row->line <= layout.last_skipped_line) continue;
         // After the label, separators can only be part of a sentence that ends the row.
         if (options.labelled && layout.columns.source + 1 == layout.width && row->filled() > layout.width) {

@@ -53,8 +53,7 @@ std::string first_element(std::string_view head) {
 FileForm form_of(Input& input) {
     refuse_foreign(input.peek(), input.name());
     std::string start(input.peek());
-    start.erase(0, start.find_first_not_of("\xEF\xBB\xBF\xFE\xFF"));  // a byte-order mark
-    std::erase(start, '\0');                                          // which shows the tags of UTF-16 too
+    if (start.starts_with(byte_order_mark)) start.erase(0, byte_order_mark.size());
     const std::string_view head = trim(start);
 
     const std::string root = first_element(head);
@@ -62,6 +61,7 @@ FileForm form_of(Input& input) {
     if (is_among(" doc seg ", root) && contains(head, "</seg>")) return FileForm::segments;
     if (is_among(" doc url ", root) && contains(head, "<talkid>")) return FileForm::talks;
     if (is_among(" tmx dataset xliff ", root) || head.starts_with("<?xml ")) return FileForm::xml;
+    if (is_among(" tmx dataset ", xml_root(input.peek()))) return FileForm::xml;
     if (!head.starts_with('[')) return is_wrapped_array(start) ? FileForm::json_array : FileForm::plain;
     const std::string_view first_item = trim(head.substr(1));
     const bool of_objects = first_item.starts_with('{') && trim(first_item.substr(1)).starts_with('"');
@@ -107,7 +107,10 @@ std::vector<Text> read_texts(std::vector<Input> files, const ReadOptions& option
     std::vector<Text> one;
     one.push_back(read_plain(std::move(files[0])));
     if (form == FileForm::talks) one[0] = without_talk_tags(one[0], notes);
-    if (options.revision > 0) refuse_table(one[0].contents, one[0].name);
+    std::string head;
+    for (std::size_t i = 0; i < one[0].sentences.size() && head.size() < 16 * piece_bytes; ++i)
+        head += one[0].sentences[i] + '\n';
+    if (options.revision > 0) refuse_table(head, one[0].name);
     return one;
 }
 

@@ -1,5 +1,6 @@
 // Reads the pairs of JSON objects, flat or nested: one on each line, or all in one array.
 #include <algorithm>
+#include <istream>
 #include <nlohmann/json.hpp>
 
 #include "autograd/error.hpp"
@@ -19,6 +20,17 @@ public:
     Names names;
     std::vector<std::optional<std::string>> values;  // nothing for a value that cannot be a sentence
     std::string fault;
+
+    // Parses the value at the start of `text`, and returns its length in bytes.
+    std::size_t parse(std::string_view text) {
+        struct Buffer : std::streambuf {
+            Buffer(char* begin, std::size_t size) { setg(begin, begin, begin + size); }
+            using std::streambuf::gptr;
+        } buffer(const_cast<char*>(text.data()), text.size());
+        std::istream stream(&buffer);
+        nlohmann::json::sax_parse(stream, this, nlohmann::json::input_format_t::json, /*strict=*/false);
+        return buffer.gptr() - text.data();
+    }
 
     bool null() override { return add(""); }
     bool boolean(bool /*value*/) override { return add(std::nullopt); }
@@ -125,14 +137,16 @@ const std::string& sentence_at(const Record& record, const std::string& key, con
     return *value;
 }
 
-// Adds an object's pair. The first object chooses the `keys`.
-void read_object(std::string_view object, std::int64_t line, const std::string& place, Names& keys,
-                 const ReadOptions& options, Corpus& corpus) {
-    if (!object.starts_with('{')) {
+// Adds the pair of the object at the start of `text`, and returns its length. The first object chooses the
+// `keys`.
+std::size_t read_object(std::string_view text, std::int64_t line, const std::string& place, Names& keys,
+                        const ReadOptions& options, Corpus& corpus) {
+    if (!text.starts_with('{')) {
         throw Error(R"({}: expected a JSON object such as {{"en": ..., "fr": ...}})", place);
     }
     Record record;
-    if (!nlohmann::json::sax_parse(object, &record)) throw Error("{}: {}", place, record.fault);
+    const std::size_t length = record.parse(text);
+    if (!record.fault.empty()) throw Error("{}: {}", place, record.fault);
     if (keys.empty()) {
         keys = choose_keys(record, options, place);
         corpus.notes.push_back(sides_note(excerpt(keys[0]), excerpt(keys[1])));
@@ -141,35 +155,20 @@ void read_object(std::string_view object, std::int64_t line, const std::string& 
                       &target = sentence_at(record, keys[1], place);
     check_sentence_size(corpus.name, line, std::max(source.size(), target.size()));
     add_pair(source, target, line, options, corpus);
-}
-
-// The length of an array's first item: up to the comma or bracket after it. The parser judges the rest.
-std::size_t item_length(std::string_view text) {
-    bool in_string = false;
-    std::int64_t depth = 0;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char c = text[i];
-        if (in_string && c == '\\') ++i;
-        if (c == '"') in_string = !in_string;
-        if (in_string) continue;
-        if (depth == 0 && (c == ',' || c == ']')) return i;
-        depth += (c == '{' || c == '[') - (c == '}' || c == ']');
-    }
-    return text.size();
+    return length;
 }
 
 }  // namespace
 
 Names read_json_lines(std::string_view text, const ReadOptions& options, Corpus& corpus) {
     Names keys;
-    Consumed consumed(text);
     for (std::int64_t number = 1; !text.empty(); ++number) {
-        consumed.up_to(text);
         const std::string_view line = trim(take_line(text));
+        const std::string place = fmt::format("{}, line {}", corpus.name, number);
         if (line.empty()) {
             add_pair("", "", number, options, corpus);
-        } else {
-            read_object(line, number, fmt::format("{}, line {}", corpus.name, number), keys, options, corpus);
+        } else if (read_object(line, number, place, keys, options, corpus) < line.size()) {
+            throw Error("{}: not valid JSON, since more follows the object; put one on each line", place);
         }
     }
     return keys;
@@ -178,8 +177,10 @@ Names read_json_lines(std::string_view text, const ReadOptions& options, Corpus&
 bool is_wrapped_array(std::string head) {
     const bool indented = trim(head.substr(0, head.find('\n'))) == "{";  // JSON Lines never are.
     std::erase_if(head, [](unsigned char c) { return c <= ' '; });
-    return head.starts_with("{\"") && head.find("\":[{") == head.find('"', 2) &&
-           (indented || item_length(head.substr(1)) == head.size() - 1);
+    if (!head.starts_with("{\"") || head.find("\":[{") != head.find('"', 2)) return false;
+    Record outer;
+    outer.parse(head);
+    return indented || outer.names.size() == 1;
 }
 
 // Parsed an item at a time, so that each has a line number and the array is never a tree in memory.
@@ -195,10 +196,9 @@ Names read_json_array(std::string_view text, const ReadOptions& options, Corpus&
     pass(text.find('[', wrapped ? text.find(':') : 0) + 1);
     for (std::int64_t item = 1; !text.empty() && !text.starts_with(']'); ++item) {
         check_size(corpus.name, item, 0);
-        const std::size_t length = item_length(text);
         const std::string place = fmt::format("{}, line {}, item {}", corpus.name, line, item);
-        read_object(text.substr(0, length), line, place, keys, options, corpus);
-        pass(length);
+        pass(read_object(text, line, place, keys, options, corpus));
+        if (text.starts_with('{')) throw Error("{}: not valid JSON, since no comma follows it", place);
         if (text.starts_with(',')) pass(1);
     }
     if (text.empty())

@@ -43,7 +43,8 @@ Kind kind_of(Rows rows, std::size_t column) {
 bool is_bookkeeping(Rows rows, std::size_t column) {
     bool counts = rows.size() >= 4;
     for (std::size_t i = 1; i < rows.size(); ++i) {  // the first row may be a header that was not recognised
-        counts = counts && is_among(fmt::format(" {} {} {} ", i - 1, i, i + 1), rows[i].text(column));
+        const std::optional<std::size_t> number = whole_number(rows[i].text(column));
+        counts = counts && number && *number + 1 >= i && *number <= i + 1;
     }
     const Kind kind = kind_of(rows, column);
     return counts || (rows.size() > 2 && (kind == Kind::language_code || kind == Kind::credit));
@@ -108,7 +109,9 @@ std::optional<std::size_t> find_header(Rows rows, std::size_t top, const TableOp
         const std::size_t code = std::find_if(names.begin(), names.end(), is_known_code) - names.begin();
         const bool among_codes =
             code < names.size() && kind_of(rows.subspan(top + 1), code) == Kind::language_code;
-        const auto is_here = [&](auto& wanted) { return !column_number(wanted) && find_name(names, wanted); };
+        const auto is_here = [&](auto& wanted) {
+            return !whole_number(trim(wanted)) && find_name(names, wanted);
+        };
         if (is_header(names) && !among_codes) return i;
         if (std::any_of(options.columns.begin(), options.columns.end(), is_here)) return i;
         full_rows += !names[0].ends_with(':') && !names[0].starts_with('#');

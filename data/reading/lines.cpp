@@ -68,7 +68,6 @@ std::optional<std::string> LineReader::next() {
 
 // Faults of the whole input, after which reading on makes no sense.
 void LineReader::check_first_line(std::string_view line, bool terminated) const {
-    detail::refuse_utf16(name_, line);
     if (detail::is_compressed(line) || detail::is_archive(line)) {
         throw Error("{} is compressed, an archive or a workbook, not text; {}", name_,
                     name_ == detail::standard_input ? "give the file's name instead"
@@ -92,15 +91,8 @@ void LineReader::check_line(std::string_view line) const {
 }
 
 std::vector<std::string> read_lines(const std::string& path) {
-    LineReader reader(path);
-    std::vector<std::string> lines;
-    std::size_t bytes = 0;
-    while (auto line = reader.next()) {
-        bytes += line->size();
-        detail::check_size(reader.name(), lines.size() + 1, bytes);
-        lines.push_back(std::move(*line));
-    }
-    return lines;
+    detail::Text text = detail::read_plain(detail::open_input(path));
+    return {std::make_move_iterator(text.sentences.begin()), std::make_move_iterator(text.sentences.end())};
 }
 
 }  // namespace heed

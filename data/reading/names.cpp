@@ -178,13 +178,10 @@ bool is_reversed(const Names& wanted, const Names& found, const std::string& pla
                 list_columns(wanted));
 }
 
-std::optional<std::size_t> column_number(std::string_view wanted) {
-    wanted = trim(wanted);
+std::optional<std::size_t> whole_number(std::string_view text) {
     std::size_t number = 0;
-    const auto [end, fault] = std::from_chars(wanted.data(), wanted.data() + wanted.size(), number);
-    if (fault != std::errc{} || end != wanted.data() + wanted.size()) return std::nullopt;
-    if (number == 0) throw Error("--columns: columns are numbered from 1, not 0");
-    return number - 1;
+    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return fault == std::errc{} && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
 std::optional<std::size_t> find_name(const Names& names, std::string_view wanted) {
@@ -202,8 +199,9 @@ std::optional<std::size_t> find_name(const Names& names, std::string_view wanted
 
 Columns requested_columns(const Names& wanted, const Names& names, const std::string& place) {
     const auto find = [&](const std::string& column) {
-        std::optional<std::size_t> index = column_number(column);
-        if (!index) index = find_name(names, column);
+        const std::optional<std::size_t> number = whole_number(trim(column));
+        if (number == 0U) throw Error("--columns: columns are numbered from 1, not 0");
+        const std::optional<std::size_t> index = number ? *number - 1 : find_name(names, column);
         if (index && *index < names.size()) return *index;
         throw Error("{}: --columns asks for {}, which is not exactly one of the columns: {}", place,
                     excerpt(column), list_columns(names));

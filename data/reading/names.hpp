@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,8 +40,7 @@ Names differences(const std::string& a, const std::string& b);
 // name different languages.
 bool is_reversed(const Names& wanted, const Names& found, const std::string& place);
 
-// One value of --columns as a position from 0, if it is a number.
-std::optional<std::size_t> column_number(std::string_view wanted);
+std::optional<std::size_t> whole_number(std::string_view text);  // nothing unless it is only digits
 
 // The only column with that name, in any letter case. "en" also finds "translation.en".
 std::optional<std::size_t> find_name(const Names& names, std::string_view wanted);

@@ -38,7 +38,6 @@ public:
     RowReader(std::string_view text, Dialect dialect) : rest_(text), dialect_(dialect) {}
 
     std::optional<Row> next();
-    std::string_view rest() const { return rest_; }
 
 private:
     std::optional<std::string> take_quoted();

@@ -13,9 +13,7 @@ std::vector<std::vector<std::string>> read_sentences(const std::string& path, Si
     std::vector<std::string> own_order;
     for (detail::Text& text : detail::texts_of_side(std::move(texts), side)) {
         text.follow(order != nullptr ? *order : own_order);
-        all.emplace_back();
-        for (std::string_view rest = text.contents; !rest.empty();)
-            all.back().emplace_back(detail::take_line(rest));
+        all.emplace_back(text.sentences.begin(), text.sentences.end());
     }
     return all;
 }
@@ -31,7 +29,9 @@ SourceReader::SourceReader(const std::string& path, bool refuse_table) {
     std::vector<detail::Text> texts = detail::read_texts(std::move(files), {}, notes_);
     detail::Text text = std::move(detail::texts_of_side(std::move(texts), Side::source)[0]);
     lines_ = std::move(text.lines);
-    auto read = [contents = std::move(text.contents), at = std::size_t{0}](char* piece) mutable {
+    std::string joined;
+    for (const std::string& sentence : text.sentences) joined += sentence + '\n';
+    auto read = [contents = std::move(joined), at = std::size_t{0}](char* piece) mutable {
         const std::size_t count = contents.copy(piece, detail::piece_bytes, at);
         at += count;
         return count;

@@ -107,16 +107,11 @@ std::int64_t count_seen_sources(const std::vector<SentencePair>& tested,
     return std::ssize(tested) - std::ssize(unseen);
 }
 
-Split hold_out(std::vector<SentencePair> pairs, std::uint64_t seed) {
-    std::vector<bool> held;
-    return detail::hold_out(std::move(pairs), seed, held);
-}
-
-Split detail::hold_out(std::vector<SentencePair> pairs, std::uint64_t seed, std::vector<bool>& held) {
+Split hold_out(std::vector<SentencePair> pairs, std::uint64_t seed, std::vector<bool>* held) {
     const std::int64_t size = std::min<std::int64_t>(std::ssize(pairs) / 20, max_held_out);
     const std::vector<Part> parts = deal(pairs, size, 0, seed);
-    held.clear();
-    for (const Part part : parts) held.push_back(part == Part::valid);
+    for (std::size_t i = 0; held != nullptr && i < parts.size(); ++i)
+        held->push_back(parts[i] == Part::valid);
     return divide(std::move(pairs), parts);
 }
 

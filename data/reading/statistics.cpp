@@ -44,8 +44,6 @@ private:
         side.median = percentile(50);
         side.percentile_95 = percentile(95);
         side.longest = lengths_.back();
-        side.length_counts.resize(side.longest + 1);
-        for (const std::int64_t length : lengths_) ++side.length_counts[length];
     }
 
     void describe_words(SideStatistics& side) const {

@@ -1,21 +1,18 @@
 // RNNsearch's GRU and readout both multiply E y and c by weights, once for each hypothesis at each step. But
 // W c = sum_j a_j (W h_j), and the same words come again and again. So here each annotation and each word is
 // projected once, and attention averages the projections (Devlin 2017). Only s is left to multiply.
-#include "models/fused/search_form.hpp"
-
 #include <unordered_map>
 
 #include "autograd/kernels/gru.hpp"
 #include "models/fused.hpp"
-#include "nn/fused/attention.hpp"
 
-namespace heed::detail {
+namespace heed {
 
 using kernels::Matrix;
 
-class RNNsearchInSearch : public Translator {
+class FusedRNNsearch::SearchForm : public Translator {
 public:
-    explicit RNNsearchInSearch(const FusedRNNsearch& model)
+    explicit SearchForm(const FusedRNNsearch& model)
         : Translator(Scope({.dtype = model.dtype()})),
           model_(model),
           decoder_(model.decoder_),
@@ -95,9 +92,6 @@ private:
     mutable std::unordered_map<TokenId, Tensor> known_;  // projected words
 };
 
-std::unique_ptr<Translator> form_for_one_search(const Translator& model) {
-    const auto* const fused = dynamic_cast<const FusedRNNsearch*>(&model);
-    return fused != nullptr ? std::make_unique<RNNsearchInSearch>(*fused) : nullptr;
-}
+std::unique_ptr<Translator> FusedRNNsearch::for_search() const { return std::make_unique<SearchForm>(*this); }
 
-}  // namespace heed::detail
+}  // namespace heed

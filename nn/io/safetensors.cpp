@@ -16,7 +16,6 @@
 
 #include "autograd/kernels/half.hpp"
 #include "nn/atomic_file.hpp"
-#include "nn/float16.hpp"
 
 namespace heed {
 namespace {
@@ -29,19 +28,19 @@ using Entry = SafetensorsReader::Entry;
 constexpr Index length_bytes = sizeof(std::uint64_t);
 constexpr const char* metadata_key = "__metadata__";
 
-struct StoredType {
+struct Encoding {
     std::string_view code;
     DType read_as;
     Index bytes;
 };
 
 // Heed's own come first, in DType's order.
-constexpr std::array stored_types{StoredType{"F32", DType::float32, 4},  StoredType{"F64", DType::float64, 8},
-                                  StoredType{"I32", DType::int32, 4},    StoredType{"F16", DType::float32, 2},
-                                  StoredType{"BF16", DType::float32, 2}, StoredType{"I64", DType::int32, 8},
-                                  StoredType{"U8", DType::int32, 1},     StoredType{"BOOL", DType::int32, 1}};
+constexpr std::array encodings{Encoding{"F32", DType::float32, 4},  Encoding{"F64", DType::float64, 8},
+                               Encoding{"I32", DType::int32, 4},    Encoding{"F16", DType::float32, 2},
+                               Encoding{"BF16", DType::float32, 2}, Encoding{"I64", DType::int32, 8},
+                               Encoding{"U8", DType::int32, 1},     Encoding{"BOOL", DType::int32, 1}};
 
-std::string_view code_of(DType dtype) { return stored_types[static_cast<int>(dtype)].code; }
+std::string_view code_of(DType dtype) { return encodings[static_cast<int>(dtype)].code; }
 
 // A tensor as it is written.
 struct Stored {
@@ -54,25 +53,6 @@ void require_within(std::string_view what, std::uint64_t count, std::uint64_t li
     if (count > limit) throw Error("{} is {}; the limit is {}", what, count, limit);
 }
 
-// Run before parsing, because a JSON tree takes many times the memory of its text.
-void require_modest(std::string_view header) {
-    Index depth = 0, values = 0;
-    bool quoted = false;
-    for (std::size_t i = 0; i < header.size(); ++i) {
-        const char c = header[i];
-        if (c == '\\') ++i;
-        if (c == '"') quoted = !quoted;
-        if (quoted) continue;
-        depth += (c == '{' || c == '[') - (c == '}' || c == ']');
-        if (depth > max_safetensors_nesting) {
-            throw Error("the header is nested more than {} deep", max_safetensors_nesting);
-        }
-        if (c == ',' && ++values > max_safetensors_tensors * (max_safetensors_rank + 5)) {
-            throw Error("the header has more values than {} tensors need", max_safetensors_tensors);
-        }
-    }
-}
-
 std::vector<Index> whole_numbers(const Json& tensor, const char* key) {
     const auto whole = [](const Json& number) { return number.is_number_unsigned() && number <= 0x1p62; };
     const auto list = tensor.find(key);
@@ -82,25 +62,27 @@ std::vector<Index> whole_numbers(const Json& tensor, const char* key) {
     return list->get<std::vector<Index>>();
 }
 
-Entry parse_entry(const Json& tensor) {
+Entry parse_entry(const std::string& name, const Json& tensor) try {
     if (!tensor.contains("dtype") || !tensor["dtype"].is_string()) throw Error("it has no dtype");
     const std::string code = tensor["dtype"];
-    const auto type = std::find_if(stored_types.begin(), stored_types.end(),
-                                   [&](const StoredType& known) { return known.code == code; });
-    if (type == stored_types.end())
+    const auto type = std::find_if(encodings.begin(), encodings.end(),
+                                   [&](const Encoding& known) { return known.code == code; });
+    if (type == encodings.end())
         throw Error("its type is {:.20}; Heed reads F32, F64, F16, BF16, I32, I64, U8 and BOOL", code);
     const Shape shape = whole_numbers(tensor, "shape");
     require_within("its number of axes", shape.size(), max_safetensors_rank);
     const std::vector<Index> offsets = whole_numbers(tensor, "data_offsets");
     if (offsets.size() != 2) throw Error("its data_offsets must be two numbers");
 
-    const Entry entry{type->read_as, shape, offsets[0], offsets[1]};
+    const Entry entry{type->read_as, shape, offsets[0], offsets[1], code};
     const Index needed = element_count(shape) * type->bytes;
     if (entry.end - entry.begin != needed) {
         throw Error("{} {} takes {} bytes, but its offsets span {}", to_string(shape), code, needed,
                     entry.end - entry.begin);
     }
     return entry;
+} catch (const Error& error) {
+    throw Error("the tensor '{:.200}': {}", name, error.what());
 }
 
 // The tensors must cover the data exactly, so they take no more memory than four times the file's size.
@@ -121,8 +103,7 @@ void require_tiling(const std::map<std::string, Entry>& entries, Index data_byte
     if (covered < data_bytes) throw Error("{} stray bytes follow the last tensor", data_bytes - covered);
 }
 
-std::string make_header(const std::vector<Stored>& tensors,
-                        const std::map<std::string, std::string>& metadata) {
+std::string make_header(const std::vector<Stored>& tensors, const Metadata& metadata) {
     require_within("the number of tensors", tensors.size(), max_safetensors_tensors);
     require_within("the number of metadata entries", metadata.size(), max_safetensors_tensors);
     Json header{{metadata_key, metadata}};
@@ -154,6 +135,7 @@ std::unique_ptr<std::istream> open(const std::filesystem::path& path) {
 }
 
 std::vector<std::uint16_t> float16_bits(const NamedTensor& named) {
+    constexpr double max_float16 = 65'504;
     const Tensor floats = named.tensor.detach().to(DType::float32);
     for (const float value : floats.values<float>()) {
         if (!std::isfinite(value) || std::abs(value) <= max_float16) continue;
@@ -162,27 +144,26 @@ std::vector<std::uint16_t> float16_bits(const NamedTensor& named) {
     return kernels::to_float16(floats.values<float>());
 }
 
-void write_tensors(const std::filesystem::path& path, const std::vector<NamedTensor>& tensors,
-                   const std::map<std::string, std::string>& metadata, bool as_float16) {
-    // With the widest elements first, every tensor is aligned for a reader that maps the file into memory.
-    std::vector<Stored> ordered;
-    for (const DType dtype : {DType::float64, DType::float32, DType::int32}) {
-        for (const NamedTensor& named : tensors) {
-            if (!named.tensor.defined())
-                throw Error("{}: cannot write it: the tensor '{}' has no value", path.string(), named.name);
-            if (named.tensor.dtype() != dtype || (as_float16 && dtype != DType::int32)) continue;
-            ordered.push_back({&named, code_of(dtype), named.tensor.bytes()});
-        }
-    }
+}  // namespace
+
+void write_safetensors(const std::filesystem::path& path, const std::vector<NamedTensor>& tensors,
+                       const Metadata& metadata, StoredType type) {
+    std::vector<Stored> stored;
     std::vector<std::vector<std::uint16_t>> halves;
     std::string header;
     try {
         for (const NamedTensor& named : tensors) {
-            if (!as_float16 || named.tensor.dtype() == DType::int32) continue;
-            halves.push_back(float16_bits(named));
-            ordered.push_back({&named, "F16", std::as_bytes(std::span(halves.back()))});
+            if (!named.tensor.defined()) throw Error("the tensor '{}' has no value", named.name);
+            stored.push_back({&named, code_of(named.tensor.dtype()), named.tensor.bytes()});
+            if (type == StoredType::exact || named.tensor.dtype() == DType::int32) continue;
+            stored.back() = {&named, "F16",
+                             std::as_bytes(std::span(halves.emplace_back(float16_bits(named))))};
         }
-        header = make_header(ordered, metadata);
+        // With the widest elements first, every tensor is aligned for a reader that maps the file into
+        // memory.
+        std::ranges::stable_sort(
+            stored, {}, [](const Stored& x) { return std::string_view("F64 F32 I32 F16").find(x.code); });
+        header = make_header(stored, metadata);
     } catch (const Error& error) {
         throw Error("{}: cannot write it: {}", path.string(), error.what());
     } catch (const Json::type_error&) {
@@ -192,26 +173,8 @@ void write_tensors(const std::filesystem::path& path, const std::vector<NamedTen
     AtomicFile file(path);
     file.write(std::as_bytes(std::span(&length, 1)));
     file.write(header);
-    for (const Stored& stored : ordered) file.write(stored.bytes);
+    for (const Stored& each : stored) file.write(each.bytes);
     file.commit();
-}
-
-}  // namespace
-
-void write_safetensors(const std::filesystem::path& path, const std::vector<NamedTensor>& tensors,
-                       const std::map<std::string, std::string>& metadata) {
-    write_tensors(path, tensors, metadata, /*as_float16=*/false);
-}
-
-void write_safetensors_float16(const std::filesystem::path& path, const std::vector<NamedTensor>& tensors,
-                               const std::map<std::string, std::string>& metadata) {
-    write_tensors(path, tensors, metadata, /*as_float16=*/true);
-}
-
-Tensor rounded_to_float16(const Tensor& x) {
-    const Tensor rounded = x.detach().to(DType::float32).clone();
-    kernels::from_float16(kernels::to_float16(rounded.values<float>()), rounded.values<float>());
-    return rounded;
 }
 
 SafetensorsReader::SafetensorsReader(const std::filesystem::path& path)
@@ -240,29 +203,39 @@ void SafetensorsReader::read_header() {
 
     std::string text(length, ' ');
     stream_->read(text.data(), std::ssize(text));
-    require_modest(text);
-    Json header = Json::parse(text, nullptr, /*allow_exceptions=*/false);
-    if (!header.is_object()) throw Error("the header is not valid JSON");
-
-    Json metadata = std::move(header[metadata_key]);
-    header.erase(metadata_key);
-    require_within("the number of tensors", header.size(), max_safetensors_tensors);
-    require_within("the number of metadata entries", metadata.size(), max_safetensors_tensors);
-    for (const auto& item : metadata.items()) {
-        if (!metadata.is_object() || !item.value().is_string()) {
-            throw Error("the metadata must map names to strings");
-        }
-        metadata_[item.key()] = std::move(item.value().get_ref<std::string&>());
-    }
-    for (const auto& item : header.items()) {
-        try {
-            entries_[item.key()] = parse_entry(item.value());
-            codes_[item.key()] = item.value()["dtype"];
-        } catch (const Error& error) {
-            throw Error("the tensor '{:.200}': {}", item.key(), error.what());
-        }
-    }
+    parse_header(text);
     require_tiling(entries_, file_bytes - data_start_);
+}
+
+// A JSON tree takes many times the memory of its text. So each entry is taken, and dropped from the tree, as
+// soon as the parser has completed it.
+void SafetensorsReader::parse_header(const std::string& text) {
+    using enum Json::parse_event_t;
+    std::string name;
+    Index values = 0;
+    const auto take = [&](int depth, Json::parse_event_t event, Json& parsed) {
+        const bool opens = event == object_start || event == array_start;
+        if (opens && depth >= max_safetensors_nesting)
+            throw Error("the header is nested more than {} deep", max_safetensors_nesting);
+        if (event != key && ++values > max_safetensors_tensors * (max_safetensors_rank + 10))
+            throw Error("the header has more values than {} tensors need", max_safetensors_tensors);
+        if (depth == 1 && event == key) name = parsed;
+        if (depth != 1 || opens || event == key) return true;
+        if (name == metadata_key) {
+            require_within("the number of metadata entries", parsed.size(), max_safetensors_tensors);
+            if (!parsed.is_null()) parsed.get_to(metadata_);
+        } else {
+            require_within("the number of tensors", entries_.size() + 1, max_safetensors_tensors);
+            entries_[name] = parse_entry(name, parsed);
+        }
+        return false;
+    };
+    try {
+        if (Json::parse(text, take, /*allow_exceptions=*/false).is_discarded())
+            throw Error("the header is not valid JSON");
+    } catch (const Json::type_error&) {
+        throw Error("the metadata must map names to strings");
+    }
 }
 
 void SafetensorsReader::read_bytes(Index offset, std::span<std::byte> destination) {
@@ -275,7 +248,7 @@ void SafetensorsReader::read_bytes(Index offset, std::span<std::byte> destinatio
 Tensor SafetensorsReader::read(const std::string& name) {
     if (!entries_.contains(name)) throw Error("{}: the tensor '{}' is missing", name_, name);
     const Entry& entry = entries_.at(name);
-    const std::string& code = codes_.at(name);
+    const std::string& code = entry.code;
     Tensor tensor = Tensor::empty(entry.shape, entry.dtype);
     const auto read_integers = [&]<typename Integer>(Integer) {
         std::vector<Integer> numbers(tensor.size());
@@ -331,13 +304,13 @@ void SafetensorsReader::read_into(const std::vector<NamedTensor>& destinations) 
         faults.resize(shown + 1);
     }
     if (!faults.empty()) throw Error("{}: {}", name_, fmt::join(faults, "; "));
-    for (const auto& [name, code] : codes_) {
-        if (code == "I64") std::ignore = read(name);  // which throws if its numbers do not fit
+    for (const auto& [name, entry] : entries_) {
+        if (entry.code == "I64") std::ignore = read(name);  // which throws if its numbers do not fit
     }
 
     for (const auto& [name, tensor] : destinations) {
         const Entry& entry = entries_.at(name);
-        if (codes_.at(name) == code_of(tensor.dtype())) {
+        if (entry.code == code_of(tensor.dtype())) {
             tensor.note_change();
             read_bytes(entry.begin, tensor.bytes());
         } else {

@@ -1,65 +1,159 @@
 #include "nn/serialize.hpp"
 
-#include <algorithm>
+#include <zlib.h>
 
-#include "nn/io/checksum.hpp"
+#include <algorithm>
+#include <charconv>
+
+#include "autograd/kernels/half.hpp"
 
 namespace heed {
-namespace detail {
+namespace {
 
-constexpr const char* setting_prefix = "setting.";
+constexpr const char *version_key = "format_version", *kind_key = "model_kind", *checksum_key = "checksum";
+constexpr std::string_view setting_prefix = "setting.";
 
-Strings with_settings(Strings metadata, const Module& module) {
-    for (const auto& [name, value] : module.settings()) metadata[setting_prefix + name] = value;
-    return metadata;
+// A CRC-32 of named things. Each string counts with its final zero byte.
+struct Crc {
+    void add(const std::string& name, const void* bytes, std::size_t size) {
+        value = crc32_z(value, reinterpret_cast<const Bytef*>(name.c_str()), name.size() + 1);
+        value = crc32_z(value, static_cast<const Bytef*>(bytes), size);
+    }
+    void add(const std::string& name, const Tensor& x) { add(name, x.bytes().data(), x.bytes().size()); }
+
+    std::uint32_t value = 0;
+};
+
+std::uint32_t crc_of(const Metadata& metadata) {
+    Crc crc;
+    for (const auto& [key, value] : metadata) crc.add(key, value.c_str(), value.size() + 1);
+    return crc.value;
 }
 
-void require_same_settings(const SafetensorsReader& file, const Module& module) {
-    for (const auto& [name, value] : module.settings()) {
-        const auto stored = file.metadata().find(setting_prefix + name);
-        if (stored == file.metadata().end() || stored->second == value) continue;
-        throw Error(
-            "{} was saved from a model whose {} is {:.40}, but this model's is {}; build it as it was "
-            "trained",
-            file.name(), name, stored->second, value);
+// The values that a file will give back for x.
+Tensor as_stored(const Tensor& x, StoredType type) {
+    if (type == StoredType::exact) return x;
+    const Tensor rounded = x.detach().to(DType::float32).clone();
+    kernels::from_float16(kernels::to_float16(rounded.values<float>()), rounded.values<float>());
+    return rounded;
+}
+
+// Removes the key, and returns its value or "".
+std::string take(Metadata& metadata, const std::string& key) {
+    const auto entry = metadata.extract(key);
+    return entry ? entry.mapped() : "";
+}
+
+void require_known_version(const std::string& file, const std::string& text) {
+    Index version = 0;
+    const char* const end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, version).ptr != end || version < 1)
+        throw Error("{}: its format_version is \"{:.20}\"; it must be a whole number from 1", file, text);
+    if (version > model_format_version) {
+        throw Error("{}: its format_version is {}, and this Heed reads up to {}; it needs a newer Heed", file,
+                    version, model_format_version);
     }
 }
 
-void load_parameters(SafetensorsReader& file, Module& module) {
-    require_intact(file);
-    require_same_settings(file, module);
+}  // namespace
+
+void write_model_file(const std::filesystem::path& path, const std::string& kind,
+                      const std::vector<NamedTensor>& tensors, const Metadata& settings, Metadata metadata,
+                      StoredType type) {
+    for (const char* key : {version_key, kind_key, checksum_key}) {
+        if (metadata.contains(key)) throw Error("the metadata's key '{}' is Heed's own; choose another", key);
+    }
+    metadata.insert({{version_key, fmt::to_string(model_format_version)}, {kind_key, kind}});
+    for (const auto& [name, value] : settings) metadata[std::string(setting_prefix) + name] = value;
+
+    std::vector<NamedTensor> by_name = tensors;
+    std::ranges::sort(by_name, {}, &NamedTensor::name);
+    Crc crc;
+    for (const auto& [name, tensor] : by_name) crc.add(name, as_stored(tensor, type));
+    metadata.emplace(checksum_key, fmt::format("{:08x}-{:08x}", crc_of(metadata), crc.value));
+    write_safetensors(path, tensors, metadata, type);
+}
+
+void save(const Module& module, const std::filesystem::path& path, const Metadata& metadata,
+          StoredType type) {
+    write_model_file(path, module.model_kind(), module.parameters(), module.settings(), metadata, type);
+}
+
+Metadata load(Module& module, const std::filesystem::path& path) {
+    ModelFile file{SafetensorsReader(path)};
+    file.load_into(module);
+    return file.metadata();
+}
+
+ModelFile::ModelFile(SafetensorsReader file) : file_(std::move(file)), metadata_(file_.metadata()) {
+    if (metadata_.contains(version_key)) {
+        require_known_version(name(), metadata_.at(version_key));
+        checksum_ = take(metadata_, checksum_key);
+        require_checksum(0, crc_of(metadata_));
+        kind_ = take(metadata_, kind_key);
+        metadata_.erase(version_key);
+    }
+    for (const auto& [key, value] : file_.metadata()) {
+        if (key.starts_with(setting_prefix))
+            settings_[key.substr(setting_prefix.size())] = take(metadata_, key);
+    }
+}
+
+const std::string& ModelFile::operator[](const std::string& key) const {
+    if (metadata_.contains(key)) return metadata_.at(key);
+    throw Error("{}: its metadata has no {}; was it saved by another program?", name(), key);
+}
+
+// The checksum is the metadata's CRC, a dash, and from digit 9 on the tensors' CRC.
+void ModelFile::require_checksum(std::size_t first_digit, std::uint32_t found) const {
+    if (checksum_.empty() || checksum_.find(fmt::format("{:08x}", found), first_digit) == first_digit) return;
+    throw Error(
+        "{} does not match its checksum, so it is damaged. If you edited it on purpose, declare that by "
+        "removing the key \"checksum\" from its metadata",
+        name());
+}
+
+std::map<std::string, Tensor> ModelFile::read_all() {
+    std::map<std::string, Tensor> tensors = file_.read_all();
+    Crc crc;
+    for (const auto& [name, tensor] : tensors) crc.add(name, tensor);
+    require_checksum(9, crc.value);
+    return tensors;
+}
+
+// Reading twice needs memory for only one more tensor, and a damaged file changes nothing.
+void ModelFile::read_into(const std::vector<NamedTensor>& destinations) {
+    Crc crc;
+    for (const auto& [name, entry] : file_.entries()) crc.add(name, file_.read(name));
+    require_checksum(9, crc.value);
+    file_.read_into(destinations);
+}
+
+void ModelFile::load_into(Module& module) {
+    require_same_settings(module);
     // Other programs store a tied weight under its second name, or under both.
     std::vector<NamedTensor> wanted = module.parameters();
     for (const NamedTensor& tied : module.tied_parameters()) {
-        const auto own = std::find_if(wanted.begin(), wanted.end(), [&](const NamedTensor& named) {
-            return named.tensor.node() == tied.tensor.node();
-        });
-        if (own == wanted.end() || !file.entries().contains(tied.name)) continue;
-        if (!file.entries().contains(own->name)) {
+        const auto own =
+            std::ranges::find(wanted, tied.tensor.node(), [](auto& x) { return x.tensor.node(); });
+        if (own == wanted.end() || !file_.entries().contains(tied.name)) continue;
+        if (!file_.entries().contains(own->name)) {
             own->name = tied.name;
-        } else if (file.read(own->name).to_vector() == file.read(tied.name).to_vector()) {
+        } else if (file_.read(own->name).to_vector() == file_.read(tied.name).to_vector()) {
             wanted.push_back(tied);
         }
     }
-    file.read_into(wanted);
+    read_into(wanted);
 }
 
-}  // namespace detail
-
-void save(const Module& module, const std::filesystem::path& path,
-          const std::map<std::string, std::string>& metadata) {
-    detail::Strings all = detail::with_settings(metadata, module);
-    // Metadata that load() returned may hold the checksum of other weights.
-    if (detail::has_checksum(all)) all["checksum"] = detail::checksum_of(all, module.parameters());
-    write_safetensors(path, module.parameters(), all);
-}
-
-std::map<std::string, std::string> load(Module& module, const std::filesystem::path& path) {
-    SafetensorsReader file(path);
-    detail::load_parameters(file, module);
-    detail::Strings metadata = file.metadata();
-    for (const auto& [name, value] : module.settings()) metadata.erase(detail::setting_prefix + name);
-    return metadata;
+void ModelFile::require_same_settings(const Module& module) const {
+    for (const auto& [setting, value] : module.settings()) {
+        if (!settings_.contains(setting) || settings_.at(setting) == value) continue;
+        throw Error(
+            "{} was saved from a model whose {} is {:.40}, but this model's is {}; build it as it was "
+            "trained",
+            name(), setting, settings_.at(setting), value);
+    }
 }
 
 }  // namespace heed

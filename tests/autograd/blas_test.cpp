@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <thread>
 
-#include "autograd/kernels/blas_slots.hpp"
 #include "autograd/kernels/output.hpp"
 #include "autograd/parallel.hpp"
 #include "autograd/runtime/sharing.hpp"

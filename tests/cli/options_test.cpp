@@ -213,13 +213,11 @@ TEST_CASE("a program of one's own runs the reference form unless asked, and heed
     CHECK(form_of({"--reference"}, true) == heed::Form::reference);
 }
 
-TEST_CASE("a program's own option stands, if Heed has since taken its name") {
+TEST_CASE("a program that declares an option twice is told so") {
     std::string own;
     std::int64_t heeds = 2;
     heed::cli::Command command("mine", "", {"--layers", "wide"}, true);
     command.option("--layers NAME", own, "The program's");
     command.option("--layers N", heeds, "Heed's");
-    command.parse();
-    CHECK(own == "wide");
-    CHECK(heeds == 2);
+    CHECK_THROWS_WITH(command.parse(), mentions("declares the option --layers twice"));
 }

@@ -5,14 +5,14 @@
 #include <csignal>
 #include <thread>
 
-#include "cli/commands/sitting.hpp"
+#include "cli/program/signals.hpp"
 #include "tests/catch.hpp"
 
 TEST_CASE("one Ctrl-C asks for a pause, and a second ends the program") {
     const int presses = GENERATE(1, 2);
     const pid_t child = fork();
     if (child == 0) {
-        const heed::detail::PauseOnSignals signals;
+        const heed::cli::PauseOnSignals signals;
         for (int i = 0; i < presses; ++i) {
             std::raise(SIGINT);
             std::this_thread::sleep_for(std::chrono::milliseconds(50));

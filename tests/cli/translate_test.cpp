@@ -128,7 +128,7 @@ TEST_CASE("--replace-unk copies a word or looks it up") {
               .out == "(Londres)\n(Zoë)\n");
 
     const Outcome without = run_heed({"translate", small_model("rnnencdec"), "--replace-unk"}, "Yes!\n");
-    CHECK_THAT(without.err, mentions("rnnencdec, which has no attention"));
+    CHECK_THAT(without.err, mentions("rnnencdec model has no attention"));
     CHECK(without.out.empty());
     CHECK(without.status == 1);
 }

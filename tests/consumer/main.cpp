@@ -1,7 +1,7 @@
 // A project outside Heed: it trains for a few steps and translates a sentence.
 #include <iostream>
 
-#include "models/training_run.hpp"
+#include "heed.hpp"
 
 int main() try {
     heed::Recipe recipe = heed::preset("tiny");

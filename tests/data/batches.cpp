@@ -48,7 +48,6 @@ TEST_CASE("statistics count lengths, words and repeats") {
     CHECK(source.repeats == 2);
     CHECK(source.mean == 2.5);
     CHECK(source.median == 2);
-    CHECK(source.length_counts == std::vector<std::int64_t>{0, 0, 3, 0, 1});
     CHECK(source.words == 5);
     CHECK(source.words_seen_once == 3);
 

@@ -1,5 +1,5 @@
 // Any bytes, read as a model file. Whatever loads must translate. Seed it with tests/models/format-1/.
-#include "models/model_file.hpp"
+#include "models/translation_model.hpp"
 
 #include <sstream>
 
@@ -8,7 +8,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     try {
         SafetensorsReader file(std::make_unique<std::istringstream>(std::string(data, data + size)), "input");
         const Form form = size % 2 == 0 ? Form::reference : Form::fused;
-        const TranslationModel model = detail::read_model(file, "input", form);
+        const TranslationModel model = load_model(SavedModel(std::move(file)), form);
         model.translate("The cat sleeps.", {.beam = 2, .max_length = 3, .threads = 1});
     } catch (const Error&) {
         return 0;  // refused in words; any other exception is a finding

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "models/check_module.hpp"
-#include "models/run/crew.hpp"
+#include "models/train/data_parallel.hpp"
 #include "nn/dropout.hpp"
 #include "nn/freeze.hpp"
 #include "nn/linear.hpp"
@@ -165,7 +165,7 @@ TEST_CASE("a wide model's threads share one gradient, and decide no bit of it") 
                                       .schedule = "constant",
                                       .threads = threads,
                                       .shards = shards};
-        CHECK(detail::Crew(model, options).gradients().size() == 1);
+        CHECK(detail::DataParallel(model, options).gradients().size() == 1);
         Learner learner(model, {.examples = examples, .loss = loss}, options);
         CHECK(learner.shards() == std::max(shards, 1));
         learner.step();

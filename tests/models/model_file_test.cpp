@@ -1,10 +1,10 @@
-#include "models/model_file.hpp"
+#include "models/saved_model.hpp"
 
 #include <cmath>
 
 #include "data/lines.hpp"
-#include "models/float16.hpp"
-#include "nn/float16.hpp"
+#include "models/language_model.hpp"
+#include "models/translation_model.hpp"
 #include "tests/catch.hpp"
 #include "tests/models/small_runs.hpp"
 #include "tests/scratch.hpp"
@@ -213,10 +213,12 @@ TEST_CASE("a format 1 checkpoint resumes to the scores that it always gave", "[m
 TEST_CASE("a model saved as F16 opens with its weights rounded, and passes its checksum", "[model file]") {
     const TranslationModel model = load_model(format_1 / "model.safetensors");
     const Scratch scratch;
-    save_model_float16(model, scratch.path("half"));
+    save_model(model, scratch.path("half"), StoredType::float16);
     const TranslationModel half = load_model(scratch.path("half"));
     for (const auto& [name, tensor] : model.translator->parameters()) {
-        CHECK(half.translator->parameter(name).to_vector() == rounded_to_float16(tensor).to_vector());
+        const Tensor error = abs(half.translator->parameter(name) - tensor);
+        CHECK(max(error).item() > 0);
+        CHECK(max(error - abs(tensor) / 2048).item() <= 3e-8);  // F16 has 11 bits
     }
     check_scores(half, "model.scores", 0.05);
 
@@ -230,4 +232,31 @@ TEST_CASE("stored Transformers open, with the scores that they had", "[model fil
         GENERATE("../transformers/project", "../transformers/project-tied", "../transformers/half");
     check_scores(load_model(format_1 / (name + ".safetensors"), GENERATE(Form::reference, Form::fused)),
                  name + ".scores", 1e-3);
+}
+
+TEST_CASE("every reader opens what every writer wrote, and a file says what it holds", "[model file]") {
+    const Scratch scratch;
+    const std::string path = scratch.path("model");
+    const LanguageModelConfig config{
+        .tokens = 5, .layers = 1, .blocks = {.width = 4, .heads = 2, .feed_forward = 3}};
+    const LanguageModel model(Scope({.seed = 2}), config);
+    const StoredType type = GENERATE(StoredType::exact, StoredType::float16);
+    save(model, path, {{"run", "third"}}, type);
+
+    SavedModel saved(path);
+    CHECK(saved.kind() == "language model");
+    CHECK(saved.metadata() == Metadata{{"run", "third"}});
+    LanguageModel copy(Scope(), config);
+    saved.load_into(copy);
+    const Tensor error = abs(copy.parameter("output.weight") - model.parameter("output.weight"));
+    CHECK(max(error).item() <= (type == StoredType::exact ? 0 : 3e-4));
+    CHECK_THROWS_WITH(load_model(path), mentions("not a translator: it holds a language model"));
+    CHECK_THROWS_WITH(save(model, path, {{"checksum", "mine"}}), mentions("'checksum' is Heed's own"));
+
+    // A file of format 1 has no kind.
+    CHECK(SavedModel(SafetensorsReader(format_1 / "checkpoint.safetensors")).kind() == "checkpoint");
+    CHECK(SavedModel(format_1).kind() == "translator");
+    const TranslationModel translator = load_model(format_1);
+    save(*translator.translator, path, load(*translator.translator, format_1 / "model.safetensors"));
+    check_scores(load_model(path), "model.scores", 1e-3);
 }

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "models/run/learner_setup.hpp"
+#include "models/train/data_parallel.hpp"
 #include "tests/catch.hpp"
 #include "tests/models/small_runs.hpp"
 #include "tests/scratch.hpp"
@@ -199,8 +199,15 @@ TEST_CASE("a damaged checkpoint is refused, and the folder left alone", "[run]")
         cause = "newer Heed";
     }
     SECTION("not finite") {
-        edit_safetensors(checkpoint, [](StoredFile& file) { file.tensors.rbegin()->second.fill(NAN); });
+        edit_safetensors(checkpoint, [](StoredFile& file) {
+            file.tensors.rbegin()->second.fill(NAN);
+            file.metadata.erase("checksum");
+        });
         cause = "not finite";
+    }
+    SECTION("changed") {
+        edit_safetensors(checkpoint, [](StoredFile& file) { file.tensors.rbegin()->second.fill(1); });
+        cause = "with --init";
     }
     SECTION("removed") {
         std::filesystem::remove(checkpoint);
@@ -251,8 +258,8 @@ TEST_CASE("a folder serves one run at a time, and is replaced only on request", 
     const RunLog log = read_run_log(path);
     // [/resume]
     CHECK_FALSE(result.finished);
-    CHECK(log.run.training_pairs == 29);
-    CHECK(log.run.validation_pairs == 1);
+    CHECK(log.run.training_examples == 29);
+    CHECK(log.run.validation_examples == 1);
 
     const std::string other = scratch.path("other");
     run_in(other, small_recipe());
@@ -291,9 +298,10 @@ TEST_CASE("a bad recipe is refused before any work", "[run]") {
     check("30 have more than 1 words", [](Recipe& recipe) { recipe.pairs.max_length = 1; });
     check("default, paper", [](Recipe& recipe) { recipe.initialization = "zero"; });
     check("not UTF-8", [](Recipe& recipe) { recipe.model.options["name"] = "caf\xe9"; });
-    CHECK_THROWS_WITH(detail::require_memory_for(2'000'000'000, 4, "adam", /*gradients=*/256),
-                      mentions("259 copies of the weights"));  // 2 TB
-    check("the limit is 2000000000", [](Recipe& recipe) { recipe.model.hidden = max_layer_size; });
+    CHECK_THROWS_WITH(detail::require_memory_for(Linear(Scope({.initialize = false}), 10'000, 10'000), "adam",
+                                                 /*gradients=*/9997),
+                      mentions("10000 copies of the weights"));  // 4 TB
+    check("the limit of 2000000000", [](Recipe& recipe) { recipe.model.hidden = max_layer_size; });
 }
 
 TEST_CASE("a run starts from a trained model, and resumes without it", "[run]") {

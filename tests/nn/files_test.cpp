@@ -1,10 +1,11 @@
 // Safetensors files, saved modules and atomic writing.
+#include <fmt/ranges.h>
+
 #include <sys/resource.h>
 
 #include <csignal>
 
 #include "nn/atomic_file.hpp"
-#include "nn/float16.hpp"
 #include "nn/gru.hpp"
 #include "nn/linear.hpp"
 #include "nn/safetensors.hpp"
@@ -117,7 +118,8 @@ TEST_CASE("a foreign or inconsistent file is refused with the cause") {
     CHECK_THAT(refusal_of(length_field(max_safetensors_header_bytes + 1) + "{}"),
                mentions("the header's size"));
     CHECK_THAT(holding("\"x\":" + std::string(1'000'000, '['), 0), mentions("nested more than 3 deep"));
-    CHECK_THAT(holding(std::string(3'000'000, ','), 0), mentions("more values than"));
+    CHECK_THAT(holding(fmt::format("\"x\":[{}]", fmt::join(std::vector<int>(3'000'000), ",")), 0),
+               mentions("more values than"));
     CHECK_THAT(holding(entry("x", "1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1", "0,4"), 4), mentions("axes is 17"));
     CHECK_THAT(holding(entry("x", "4294967296,4294967296", "0,0"), 0), mentions("more than 2^40"));
     CHECK_THAT(holding(entry("x", "10000000000", "0,40000000000"), 4), mentions("the tensors' size"));
@@ -200,7 +202,7 @@ TEST_CASE("F16 files hold the nearest halves, and refuse what has none") {
     const Tensor x =
         doubles({1 + 0x1p-11, 1 + 3 * 0x1p-11, -65'504, 0x1p-24, 1e-9});  // two ties, which go to even
     const Tensor nearest = doubles({1, 1 + 0x1p-9, -65'504, 0x1p-24, 0});
-    write_safetensors_float16(path, {{"x", x}, {"ids", Tensor::ids({70'000})}});
+    write_safetensors(path, {{"x", x}, {"ids", Tensor::ids({70'000})}}, {}, StoredType::float16);
     SafetensorsReader file(path);
     CHECK(file.entries().at("x").begin == 4);
     CHECK(file.entries().at("x").end == 14);
@@ -208,10 +210,9 @@ TEST_CASE("F16 files hold the nearest halves, and refuse what has none") {
     file.read_into({{"x", wide}, {"ids", ids}});
     CHECK(distance(wide, nearest) == 0);
     CHECK(ids.item() == 70'000);
-    CHECK(distance(rounded_to_float16(x), nearest) == 0);
 
     const std::string before = contents_of(path);
-    CHECK_THROWS_WITH(write_safetensors_float16(path, {{"big", doubles({7e4})}}),
+    CHECK_THROWS_WITH(write_safetensors(path, {{"big", doubles({7e4})}}, {}, StoredType::float16),
                       mentions("'big' holds 70000"));
     CHECK(contents_of(path) == before);
 }

@@ -114,6 +114,6 @@ TEST_CASE("a stored tensor that an operation made is refused") {
 }
 
 TEST_CASE("layer normalisation of a large constant is zero") {
-    const LayerNorm norm(Scope(), 768, {.fused = GENERATE(false, true)});
+    const LayerNorm norm(Scope(), 768);
     CHECK(distance(norm(Tensor::full({2, 768}, 40000.1)), Tensor::zeros({2, 768})) == 0);
 }

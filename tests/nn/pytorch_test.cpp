@@ -93,7 +93,7 @@ TEST_CASE("stacked bidirectional LSTMs have PyTorch's values and gradients") {
 
 TEST_CASE("LayerNorm has PyTorch's values and gradients") {
     const Stored stored("layer_norm");
-    const LayerNorm norm(stored.scope(), 3, {.fused = GENERATE(false, true)});
+    const LayerNorm norm(stored.scope(), 3);
     stored.check(norm, {{"outputs", norm(stored.x)}});
 }
 

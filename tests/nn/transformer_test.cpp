@@ -1,5 +1,5 @@
 // The Transformer's layers. pytorch_test.cpp has their values.
-#include "nn/fused/transformer.hpp"
+#include "nn/fused/multi_head.hpp"
 
 #include "autograd/gradient_check.hpp"
 #include "nn/blocks.hpp"
@@ -52,12 +52,21 @@ TEST_CASE("rows that share keys and values see what copies would show") {
     CHECK_THROWS_WITH(attention(x, shared, mask), mentions("id 3 is out of range"));
 }
 
-TEST_CASE("the fused rotation is the reference one") {
-    Random random(1);
-    const Tensor x = noise({2, 3, 5, 38}, random);
-    CHECK(distance(fused_rotate_by_position(x, 7), rotate_by_position(x, 7)) < 1e-12);
-    CHECK(check_gradients([](const std::vector<Tensor>& in) { return fused_rotate_by_position(in[0], 3); },
-                          {noise({2, 3, 4}, random)}));
+TEST_CASE("each float32 kernel gives the values and gradients of its formula, which float64 runs") {
+    const int which = GENERATE(0, 1, 2);
+    const auto results_in = [&](DType dtype) {
+        Random random(1);
+        const LayerNorm norm(Scope({.dtype = dtype}), 38);
+        for (const Tensor& parameter : {norm.weight, norm.bias}) parameter.assign(noise({38}, random));
+        const Tensor x = (3 * noise({2, 3, 5, 38}, random)).to(dtype).with_grad();
+        const Tensor y = which == 0 ? gelu(x) : which == 1 ? norm(x) : rotate_by_position(x, 7);
+        CHECK((y.node()->inputs[0] == x.node()) == (dtype == DType::float32));  // a kernel is one operation
+        sum(y * noise(y.shape(), random).to(dtype)).backward();
+        return std::vector{y.detach(), x.grad(), norm.weight.grad(), norm.bias.grad()};
+    };
+    const std::vector<Tensor> kernel = results_in(DType::float32), formula = results_in(DType::float64);
+    for (std::size_t i = 0; i < kernel.size(); ++i)
+        CHECK(distance(kernel[i].to(DType::float64), formula[i]) < 2e-5);
 }
 
 TEST_CASE("the blocks pass the gradient check") {

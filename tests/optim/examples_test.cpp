@@ -16,7 +16,7 @@ struct RMSProp : Optimizer {
     RMSProp(std::vector<NamedTensor> parameters, double rate)
         : Optimizer(std::move(parameters), rate, {"mean_square"}) {}
 
-    void update(const Block& block) const override {
+    void update(const ParameterBlock& block) const override {
         const Tensor &w = block.weight, &g = block.gradient, &v = block.state[0];
         v.assign(0.9 * v + 0.1 * g * g);
         w.assign(w - rate() * g / (sqrt(v) + 1e-8));
@@ -32,7 +32,7 @@ struct Layerwise : Optimizer {
 
     bool needs_whole_tensors() const override { return true; }
 
-    void update(const Block& block) const override {
+    void update(const ParameterBlock& block) const override {
         const Tensor &w = block.weight, &g = block.gradient;
         const double trust = block.name().ends_with("bias") ? 1 : sqrt(sum(w * w) / sum(g * g)).item();
         w.assign(w - rate() * trust * g);

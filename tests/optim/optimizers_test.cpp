@@ -172,7 +172,7 @@ TEST_CASE("a wrong option or parameter is named") {
 TEST_CASE("a norm of one piece of a parameter is an error") {
     struct Normalised : Optimizer {
         using Optimizer::Optimizer;
-        void update(const Block& block) const override {
+        void update(const ParameterBlock& block) const override {
             block.weight.assign(block.weight / sum(block.weight));
         }
     };

@@ -13,6 +13,15 @@ says "nn/bad.cpp:2: nn/ may not include viz/plot.hpp"
 says "nn/bad.cpp:3: the path nn/../data/bleu.hpp must start"
 says "nn/bad.cpp:4: only autograd/kernels/"
 
+mkdir -p models/train models/translate
+touch models/translate/recipe.cpp
+printf '#include "%s.hpp"\n' models/learner models/recipe models/translator data/batch >models/train/fit.cpp
+refuses python3 "$copy/scripts/check_includes.py" models/train/fit.cpp
+[[ $output != *learner* ]] || failed "train/ may include the learner"
+says "fit.cpp:2: models/train may not include models/recipe.hpp"
+says "fit.cpp:3: models/train may not include models/translator.hpp"
+says "fit.cpp:4: models/train may not include data/batch.hpp"
+
 cat >nn/limits.hpp <<'END'
 constexpr Index max_lines = 10'000'000, max_bytes = Index{32} << 30;  // once, max_lines = 5;
 require_between("the rate", rate, 1e-12, 100);

@@ -1,8 +1,5 @@
 // The `heed` command with the projects' models and optimizer, and one more subcommand: sample.
-#include "cli/common.hpp"
-#include "cli/subcommands.hpp"
-#include "data/lines.hpp"
-#include "models/translation_model.hpp"
+#include "heed.hpp"
 #include "tutorials/projects/projects.hpp"
 #include "tutorials/projects/sampling/sampling.hpp"
 

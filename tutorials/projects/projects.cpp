@@ -1,7 +1,6 @@
 #include "tutorials/projects/projects.hpp"
 
-#include "models/registry.hpp"
-#include "nn/fused/gru.hpp"
+#include "heed.hpp"
 #include "tutorials/projects/adamw/adamw.hpp"
 #include "tutorials/projects/coverage/coverage.hpp"
 #include "tutorials/projects/equation-4/equation_4.hpp"

@@ -1,6 +1,4 @@
-#include "models/check.hpp"
-#include "models/registry.hpp"
-#include "optim/adam.hpp"
+#include "heed.hpp"
 #include "tests/catch.hpp"
 #include "tests/models/small_models.hpp"
 #include "tests/tensors.hpp"
@@ -48,7 +46,7 @@ TEST_CASE("every project's model passes every check") {
 }
 
 TEST_CASE("the LSTM gives what torch.nn.LSTMCell does, whose bias_hh is 1 for the forget gate") {
-    const State next = one_step<LSTMCell>({wave({1, 2}, 20), wave({1, 2}, 30)});
+    const State next = one_step<projects::LSTMCell>({wave({1, 2}, 20), wave({1, 2}, 30)});
     CHECK(distance(next[0], doubles({-0.1315413488, -0.7622649809}, {1, 2})) < 1e-9);
     CHECK(distance(next[1], doubles({-0.4038564544, -1.2721800695}, {1, 2})) < 1e-9);
 }

@@ -4,6 +4,7 @@ cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
 
 add_executable(my-${name} main.cpp)
 target_link_libraries(my-${name} PRIVATE heed::cli)
+heed_build_quickly(my-${name} heed_standard_headers)  # precompiled headers
 
 if(HEED_MPI)  # the same program, for mpirun
   add_executable(mpi-my-${name} main.cpp)

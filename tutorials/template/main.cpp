@@ -6,10 +6,7 @@
 //     echo 'The cat sleeps.' | build/bin/my-template translate runs/my-template
 //
 // tutorials/projects/README.md shows how to replace the cell, the decoder, the optimizer or the whole model.
-#include "cli/cli.hpp"
-#include "models/options.hpp"
-#include "models/rnnsearch.hpp"
-#include "nn/fused/gru.hpp"
+#include "heed.hpp"
 
 using namespace heed;
 

@@ -1,7 +1,6 @@
 // ./run build test-my-template && build/bin/test-my-template
 #define TESTING
 #include "main.cpp"
-#include "models/check.hpp"
 #include "tests/catch.hpp"
 
 TEST_CASE("the model passes every check") {

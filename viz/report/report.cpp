@@ -1,6 +1,7 @@
 #include "viz/report.hpp"
 
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "viz/report/assets.hpp"
 #include "viz/report/figures.hpp"
@@ -66,30 +67,13 @@ std::string examples_section(const Report& report) {
     return html;
 }
 
-// With "<" escaped too, no text can close the script element that holds the JSON.
-std::string json_string(std::string_view text) {
-    std::string json;
-    for (const char byte : printable(text)) {
-        json += byte == '"' || byte == '\\' || byte == '<' ? fmt::format("\\u{:04x}", +byte)
-                                                           : std::string(1, byte);
+nlohmann::json json_map(HeatMap map) {
+    for (std::string& word : map.source) word = printable(word);
+    for (std::string& word : map.target) word = printable(word);
+    for (std::vector<double>& row : map.weights) {
+        for (double& weight : row) weight = std::round(100 * unit_weight(weight)) / 100;
     }
-    return '"' + json + '"';
-}
-
-template <typename Item, typename Write>
-std::string json_array(const std::vector<Item>& items, Write write) {
-    std::string json;
-    for (const Item& item : items) json += (json.empty() ? "" : ",") + write(item);
-    return "[" + json + "]";
-}
-
-std::string json_map(const HeatMap* map) {
-    const auto weight = [](double value) {
-        return fmt::format("{:g}", std::round(100 * unit_weight(value)) / 100);
-    };
-    return fmt::format(R"({{"source":{},"target":{},"weights":{}}})", json_array(map->source, json_string),
-                       json_array(map->target, json_string),
-                       json_array(map->weights, [&](const auto& row) { return json_array(row, weight); }));
+    return {{"source", map.source}, {"target", map.target}, {"weights", map.weights}};
 }
 
 std::string alignment_section(const std::vector<Alignments>& all) {
@@ -106,10 +90,13 @@ std::string alignment_section(const std::vector<Alignments>& all) {
 
 std::string explorer_section(const std::vector<Alignments>& all) {
     if (all.empty()) return "";
-    const std::string data = json_array(all, [](const Alignments& alignments) {
-        return fmt::format(R"({{"name":{},"maps":{}}})", json_string(alignments.model->name),
-                           json_array(alignments.maps, json_map));
-    });
+    nlohmann::json models;
+    for (const auto& [model, maps] : all) {
+        models.push_back({{"name", printable(model->name)}});
+        for (const HeatMap* map : maps) models.back()["maps"].push_back(json_map(*map));
+    }
+    std::string data;  // With "<" escaped, no text can close the script element that holds the JSON.
+    for (const char byte : models.dump()) data += byte == '<' ? "\\u003c" : std::string(1, byte);
     // Without autocomplete="off", the browser's Back restores a menu's choice and tells no script.
     return fmt::format(R"(<p>Choose a word of the translation to see where the model looked.
 Only models with attention are listed.</p>

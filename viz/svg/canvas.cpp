@@ -1,6 +1,7 @@
 #include "viz/svg/canvas.hpp"
 
 #include <cmath>
+#include <map>
 #include <sstream>
 #include <vector>
 
@@ -9,25 +10,11 @@
 namespace heed::detail {
 
 std::string escaped(std::string_view text) {
+    static const std::map<char, std::string> entities{
+        {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}};
     std::string result;
-    for (const char byte : printable(text)) {
-        switch (byte) {
-            case '&':
-                result += "&amp;";
-                break;
-            case '<':
-                result += "&lt;";
-                break;
-            case '>':
-                result += "&gt;";
-                break;
-            case '"':
-                result += "&quot;";
-                break;
-            default:
-                result += byte;
-        }
-    }
+    for (const char byte : printable(text))
+        result += entities.contains(byte) ? entities.at(byte) : std::string(1, byte);
     return result;
 }
 

@@ -13,6 +13,9 @@ namespace heed::detail {
 
 inline constexpr std::size_t max_versions = 1000;  // languages, references or systems in one file
 
+// The root element's name, if `head` begins as XML does, in any encoding that expat reads.
+std::string xml_root(std::string_view head);
+
 // A TMX file's source and target, or the texts of one of WMT's XML test sets.
 std::vector<Text> read_xml(Input input, const ReadOptions& options, std::vector<std::string>& notes);
 

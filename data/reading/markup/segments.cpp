@@ -162,16 +162,15 @@ Text without_talk_tags(const Text& lines, std::vector<std::string>& notes) {
     constexpr std::string_view tags =
         " doc /doc url keywords speaker talkid title description reviewer translator ";
     Text speech{.name = lines.name};
-    std::string_view rest = lines.contents;
-    for (std::int64_t number = 1; !rest.empty(); ++number) {
-        const std::string_view line = trim(take_line(rest));
+    for (std::int64_t number = 1; number <= lines.count(); ++number) {
+        const std::string_view line = trim(lines.sentences[number - 1]);
         if (line.starts_with('<') &&
             is_among(tags, std::string(line.substr(1, line.find_first_of(" >") - 1))))
             continue;
         speech.add(line, number);
     }
     notes.push_back(
-        fmt::format("lines of tags about the talks were skipped: {}", lines.count - speech.count));
+        fmt::format("lines of tags about the talks were skipped: {}", lines.count() - speech.count()));
     return speech;
 }
 

@@ -189,6 +189,18 @@ std::string Element::operator[](std::string_view attribute) const {
     return "";
 }
 
+std::string xml_root(std::string_view head) {
+    const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(XML_ParserCreate(nullptr),
+                                                                         XML_ParserFree);
+    std::string root;
+    XML_SetUserData(parser.get(), &root);
+    XML_SetStartElementHandler(parser.get(), [](void* found, const char* name, const char**) {
+        if (auto& first = *static_cast<std::string*>(found); first.empty()) first = name;
+    });
+    XML_Parse(parser.get(), head.data(), static_cast<int>(head.size()), /*isFinal=*/0);
+    return root;
+}
+
 std::vector<Text> read_xml(Input input, const ReadOptions& options, std::vector<std::string>& notes) {
     return XmlReader(std::move(input), options, notes).read();
 }

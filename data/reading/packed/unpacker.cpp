@@ -16,9 +16,7 @@ namespace {
 
 // libarchive spells a member's name in the thread's locale, and the default one has no letters beyond ASCII.
 int read_header_in_utf8(archive* reader, archive_entry** entry) {
-    static const locale_t named = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    static const locale_t utf8 =
-        named != nullptr ? named : newlocale(LC_CTYPE_MASK, "UTF-8", nullptr);  // macOS
+    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
     const locale_t before = uselocale(utf8);
     const int status = archive_read_next_header(reader, entry);
     uselocale(before);

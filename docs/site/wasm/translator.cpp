@@ -1,6 +1,6 @@
 // The front page and chapter 15: what `heed translate` and `heed align` do.
 #include "docs/site/wasm/figures.hpp"
-#include "models/evaluate/text_search.hpp"
+#include "models/alignment.hpp"
 #include "models/unknown_words.hpp"
 
 namespace site {
@@ -32,13 +32,14 @@ Json translate(const Json& request) {
                 {"notes", notes_on_unknown_words(opened.codecs.source, text)}};
     bool cut_short = false;
     if (has_attention(*opened.translator)) {
-        const auto map = heed::detail::own_attention_map(opened, text, search, heed::Units::words, cut_short);
+        const auto map = heed::attention_map(opened, text, search);
+        cut_short = map.cut_short;
         result["translation"] = map.translation;
         result["alignment"] = {{"source", map.source}, {"target", map.target}, {"weights", map.weights}};
     } else {
-        const auto found = heed::detail::search_texts(opened, {text}, search)[0];
+        const auto found = opened.search({text}, search)[0][0];
         cut_short = found.cut_short;
-        result["translation"] = opened.codecs.target.decode(found.hypotheses[0].words);
+        result["translation"] = opened.codecs.target.decode(found.words);
         result["notes"].push_back("this model has no attention, so there is no alignment to show");
     }
     if (cut_short) result["notes"].push_back(heed::detail::cut_short_note);

@@ -12,7 +12,7 @@ struct Adamax : heed::Optimizer {
     Adamax(const std::vector<heed::NamedTensor>& parameters, double rate)
         : Optimizer(parameters, rate, {"mean", "peak"}) {}
 
-    void update(const heed::Block& block) const override;
+    void update(const heed::ParameterBlock& block) const override;
 
     double beta1 = 0.9, beta2 = 0.999, epsilon = 1e-8;
 };

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "optim/optimizer.hpp"
+#include "heed.hpp"
 
 namespace heed::projects {
 
@@ -12,7 +12,7 @@ public:
     AdamW(std::vector<NamedTensor> parameters, double rate, double decay)
         : Optimizer(std::move(parameters), rate, {"mean", "mean_square"}), decay_(decay) {}
 
-    void update(const Block& block) const override {
+    void update(const ParameterBlock& block) const override {
         constexpr double beta1 = 0.9, beta2 = 0.999, epsilon = 1e-8;
         const Tensor &w = block.weight, &g = block.gradient, &m = block.state[0], &v = block.state[1];
         m.assign(beta1 * m + (1 - beta1) * g);

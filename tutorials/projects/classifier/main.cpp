@@ -4,14 +4,7 @@
 //     ./run build project-classifier
 //     build/bin/project-classifier train builtin:train --out runs/project-classifier
 //     echo 'My sister a buys red car.' | build/bin/project-classifier classify runs/project-classifier
-#include "cli/fit_flags.hpp"
-#include "cli/output.hpp"
-#include "cli/subcommands.hpp"
-#include "data/labelled.hpp"
-#include "data/lines.hpp"
-#include "data/split.hpp"
-#include "nn/embedding.hpp"
-#include "nn/fused/gru.hpp"
+#include "heed.hpp"
 
 using namespace heed;
 

@@ -1,7 +1,6 @@
 // ./run build test-project-classifier && build/bin/test-project-classifier
 #define TESTING
 #include "main.cpp"
-#include "models/check_module.hpp"
 #include "tests/catch.hpp"
 
 TEST_CASE("the classifier passes every check") {

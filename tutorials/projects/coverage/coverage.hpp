@@ -1,7 +1,7 @@
 // Attention that knows where it has looked (Tu et al. 2016), in the form of See, Liu and Manning (2017).
 #pragma once
 
-#include "nn/attention.hpp"
+#include "heed.hpp"
 
 namespace heed::projects {
 

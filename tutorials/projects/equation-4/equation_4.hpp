@@ -1,7 +1,7 @@
 // The decoder as section 3.1 of the paper prints it.
 #pragma once
 
-#include "models/rnnsearch.hpp"
+#include "heed.hpp"
 
 namespace heed::projects {
 

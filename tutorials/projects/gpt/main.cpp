@@ -5,11 +5,7 @@
 //     build/bin/project-gpt sample runs/project-gpt --prompt 'The gradient' --top-p 0.9
 #include <charconv>
 
-#include "cli/fit_flags.hpp"
-#include "cli/output.hpp"
-#include "cli/subcommands.hpp"
-#include "data/characters.hpp"
-#include "models/language_model.hpp"
+#include "heed.hpp"
 
 using namespace heed;
 

@@ -1,7 +1,6 @@
 // ./run build test-project-gpt && build/bin/test-project-gpt
 #define TESTING
 #include "main.cpp"
-#include "models/check_module.hpp"
 #include "tests/catch.hpp"
 
 TEST_CASE("a small GPT passes every check") {

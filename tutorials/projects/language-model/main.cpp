@@ -3,13 +3,7 @@
 //     ./run build project-language-model
 //     build/bin/project-language-model train tutorials/[01]*/README.md --out runs/project-language-model
 //     build/bin/project-language-model sample runs/project-language-model --prompt 'The gradient'
-#include "cli/fit_flags.hpp"
-#include "cli/output.hpp"
-#include "cli/subcommands.hpp"
-#include "data/characters.hpp"
-#include "models/sampling.hpp"
-#include "nn/embedding.hpp"
-#include "nn/fused/gru.hpp"
+#include "heed.hpp"
 
 using namespace heed;
 

@@ -1,7 +1,6 @@
 // ./run build test-project-language-model && build/bin/test-project-language-model
 #define TESTING
 #include "main.cpp"
-#include "models/check_module.hpp"
 #include "tests/catch.hpp"
 
 TEST_CASE("the language model passes every check") {

@@ -1,7 +1,7 @@
 // The long short-term memory (Hochreiter and Schmidhuber 1997; its forget gate is from Gers et al. 2000).
 #pragma once
 
-#include "nn/recurrent.hpp"
+#include "heed.hpp"
 
 namespace heed::projects {
 

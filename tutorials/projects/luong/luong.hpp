@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "nn/attention.hpp"
+#include "heed.hpp"
 
 namespace heed::projects {
 

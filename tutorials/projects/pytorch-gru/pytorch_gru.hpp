@@ -1,7 +1,7 @@
 // The GRU as torch.nn.GRUCell defines it, with the same parameter names and shapes.
 #pragma once
 
-#include "nn/recurrent.hpp"
+#include "heed.hpp"
 
 namespace heed::projects {
 

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "models/search.hpp"
+#include "heed.hpp"
 
 namespace heed::projects {
 

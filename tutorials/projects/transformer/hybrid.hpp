@@ -3,10 +3,7 @@
 
 #include <cmath>
 
-#include "models/decoder.hpp"
-#include "nn/blocks.hpp"
-#include "nn/fused/gru.hpp"
-#include "nn/positions.hpp"
+#include "heed.hpp"
 
 namespace heed::projects {
 

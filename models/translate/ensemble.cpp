@@ -1,0 +1,94 @@
+#include "models/ensemble.hpp"
+
+#include "autograd/runtime/require.hpp"
+
+namespace heed {
+namespace {
+
+// Empty if they turn any text into the same ids.
+std::string difference(const Codecs& a, const Codecs& b) {
+    const CodecOptions &first = a.source.options(), &second = b.source.options();
+    if (first.tokenizer != second.tokenizer) {
+        return fmt::format("their tokenisers are {} and {}", first.tokenizer, second.tokenizer);
+    }
+    if (first.lowercase != second.lowercase) return "only one of them lower-cases its text";
+    for (const auto& [name, side] :
+         {std::pair{"source", &Codecs::source}, std::pair{"target", &Codecs::target}}) {
+        const Vocabulary &one = (a.*side).vocabulary(), &other = (b.*side).vocabulary();
+        if (one == other) continue;
+        return fmt::format("their {} vocabularies, of {} and {} tokens, differ", name, one.size(),
+                           other.size());
+    }
+    return a.source.bpe() && a.source.bpe()->merges() != b.source.bpe()->merges() ? "their BPE merges differ"
+                                                                                  : "";
+}
+
+}  // namespace
+
+Ensemble::Ensemble(std::vector<std::unique_ptr<Translator>> members)
+    : Translator(Scope({.dtype = members.empty() || !members[0] ? DType::float32 : members[0]->dtype()})),
+      members_(std::move(members)) {
+    detail::require_between("the number of models in an ensemble", std::ssize(members_), 1,
+                            max_ensemble_members);
+    for (const auto& member : members_) {
+        if (!member) throw Error("Ensemble: one of the members is null");
+        member->eval();
+    }
+    eval();
+}
+
+DecoderState Ensemble::encode(const Padded& source) const {
+    std::vector<DecoderState> states;
+    for (const auto& member : members_) states.push_back(member->encode(source));
+    return {.own = states};
+}
+
+Step Ensemble::step(const Tensor& previous, DecoderState state) const {
+    auto& states = std::any_cast<std::vector<DecoderState>&>(state.own);
+    ++state.position;
+    std::vector<Tensor> log_p, attention;
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+        const Step next = members_[i]->step(previous, states[i]);
+        states[i] = next.state;
+        log_p.push_back(log_softmax(next.scores));
+        if (next.attention.defined()) attention.push_back(next.attention);
+    }
+    // log(mean(p)), with the largest p taken out so that none rounds to 0. A member may give a word
+    // -infinity.
+    Tensor top = Tensor::scalar(-1e30, dtype()), total = Tensor::scalar(0, dtype());
+    for (const Tensor& each : log_p) top = maximum(top, each);
+    for (const Tensor& each : log_p) total = total + exp(each - top);
+    return {.scores = top + log(total / std::ssize(log_p)),
+            .state = std::move(state),
+            .attention = attention.empty() ? Tensor() : mean(stack(attention), 0)};
+}
+
+DecoderState Ensemble::reorder(DecoderState state, const Tensor& rows) const {
+    auto& states = std::any_cast<std::vector<DecoderState>&>(state.own);
+    for (std::size_t i = 0; i < members_.size(); ++i) states[i] = members_[i]->reorder(states[i], rows);
+    return state;
+}
+
+TranslationModel load_ensemble(const std::vector<std::filesystem::path>& paths, Form form) {
+    detail::require_between("the number of models in an ensemble", std::ssize(paths), 1,
+                            max_ensemble_members);
+    TranslationModel all = load_model(paths[0], form);
+    if (paths.size() == 1) return all;
+    std::vector<std::unique_ptr<Translator>> members;
+    members.push_back(std::move(all.translator));
+    for (std::size_t i = 1; i < paths.size(); ++i) {
+        TranslationModel model = load_model(paths[i], form);
+        if (const std::string fault = difference(all.codecs, model.codecs); !fault.empty()) {
+            throw Error(
+                "{} and {} cannot form an ensemble: {}. Train them on one corpus, with the same tokeniser "
+                "and vocabulary settings",
+                paths[0].string(), paths[i].string(), fault);
+        }
+        members.push_back(std::move(model.translator));
+    }
+    all.config.model = "ensemble";
+    all.translator = std::make_unique<Ensemble>(std::move(members));
+    return all;
+}
+
+}  // namespace heed
