@@ -14,7 +14,8 @@ function(heed_precompile name)
   target_link_libraries(${name} PRIVATE fmt::fmt Threads::Threads)
   if(HEED_QUICK_BUILD)
     target_precompile_headers(${name} PRIVATE
-      <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <optional> <span> <string>
+      <algorithm> <any> <array> <atomic> <chrono> <cmath> <deque> <filesystem> <fstream> <functional> <map> <memory>
+      <numeric> <optional> <set> <span> <sstream> <string> <variant> <fmt/ranges.h>
       <unordered_map> <vector> <fmt/format.h> ${ARGN})
   endif()
 endfunction()
@@ -48,3 +49,5 @@ function(heed_optimise_lightly)
 endfunction()
 
 heed_precompile(heed_standard_headers)
+# Students' projects are built with -g. Headers compiled with it also serve the targets that lack it.
+target_compile_options(heed_standard_headers PRIVATE -g)

@@ -68,6 +68,8 @@ Names pair_up(Text sources, Text targets, const ReadOptions& options, Corpus& co
     const std::int64_t source_count = sources.count(), target_count = targets.count();
     Names languages = sources.language.empty() ? detail::differences(sources.name, targets.name)
                                                : Names{sources.language, targets.language};
+    corpus.pairs.reserve(source_count);
+    corpus.lines.reserve(source_count);
     bool at_top = plain && options.header != Header::absent;
     for (std::int64_t i = 0; i < std::max(source_count, target_count); ++i) {
         const Names row{take_sentence(sources), take_sentence(targets)};

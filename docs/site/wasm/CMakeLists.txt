@@ -22,7 +22,8 @@ target_compile_options(kernels PRIVATE -O3 -fno-math-errno -msse -msse2 -msse3 -
 set_target_properties(kernels PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # The rest is made small, a folder at a time. The linker drops whatever no figure calls.
-add_executable(heed platform/crc32.cpp platform/models.cpp platform/unicode.cpp ${root}/tutorials/11-rnnsearch/probes.cpp)
+add_executable(heed platform/crc32.cpp platform/models.cpp platform/unicode.cpp ${root}/data/reading/codec_metadata.cpp
+  ${root}/tutorials/11-rnnsearch/probes.cpp)
 foreach(folder autograd autograd/inspect autograd/ops autograd/runtime nn nn/fused nn/io optim optim/blocks
     data data/builtin data/metrics data/text models models/check models/files models/fused models/train models/translate docs/site/wasm)
   file(GLOB sources CONFIGURE_DEPENDS ${root}/${folder}/*.cpp)
