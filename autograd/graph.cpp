@@ -78,7 +78,7 @@ void backpropagate(const Tensor& loss, const std::function<Tensor&(const NodePoi
     }
     if (loss.size() != 1) {
         throw Error("backward: the loss is {}; it must be one number, so take its sum or mean first",
-                    to_string(loss.shape()));
+                    loss.shape());
     }
     std::vector<NodePointer> order = topological_order(loss.node());
 
@@ -145,8 +145,7 @@ void Gradient::operator+=(Tensor contribution) {
     const Shape& shape = input_->shape;
     if (contribution.dtype() != input_->dtype || !broadcasts_to(shape, contribution.shape())) {
         throw Error("{}: its backward step gave a {} {} gradient to a {} {} input", operation_,
-                    to_string(contribution.shape()), to_string(contribution.dtype()), to_string(shape),
-                    to_string(input_->dtype));
+                    contribution.shape(), to_string(contribution.dtype()), shape, to_string(input_->dtype));
     }
     // An element that was used in many places collects the gradient of them all.
     if (contribution.shape() != shape) contribution = kernels::sum_to(contribution, shape);

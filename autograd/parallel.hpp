@@ -17,4 +17,8 @@ int available_cores();
 // NoGrad, Observer and thread_random() belong to one thread, so a job sets up its own.
 void parallel_for(Index count, int threads, const std::function<void(Index)>& job);
 
+namespace detail {
+bool in_parallel_job();  // whether this thread is running one of those jobs beside other threads
+}  // namespace detail
+
 }  // namespace heed

@@ -3,20 +3,22 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ostream>
 
 #include "autograd/error.hpp"
 
 namespace heed {
 
 std::string to_string(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, ", ")); }
+std::ostream& operator<<(std::ostream& stream, const Shape& shape) { return stream << to_string(shape); }
 
 Index element_count(const Shape& shape) {
     constexpr Index limit = Index{1} << 40;
     Index count = 1;  // of the sizes other than 0, so that a 0 cannot hide an overflow
     bool empty = false;
     for (const Index size : shape) {
-        if (size < 0) throw Error("the shape {} has a negative size", to_string(shape));
-        if (size > limit / count) throw Error("the shape {} has more than 2^40 elements", to_string(shape));
+        if (size < 0) throw Error("the shape {} has a negative size", shape);
+        if (size > limit / count) throw Error("the shape {} has more than 2^40 elements", shape);
         count *= std::max<Index>(size, 1);
         empty = empty || size == 0;
     }
@@ -31,7 +33,7 @@ bool broadcasts_to(const Shape& shape, const Shape& target) {
 int resolve_axis(std::string_view operation, const Shape& shape, int axis) {
     const int rank = static_cast<int>(shape.size());
     if (axis < -rank || axis >= rank) {
-        throw Error("{}: the shape {} has no axis {}", operation, to_string(shape), axis);
+        throw Error("{}: the shape {} has no axis {}", operation, shape, axis);
     }
     return axis < 0 ? axis + rank : axis;
 }
@@ -45,7 +47,7 @@ Shape broadcast_shapes(std::string_view operation, const Shape& left, const Shap
             throw Error(
                 "{}: left is {} and right is {}; on axis -{} the sizes ({} and {}) must be equal, "
                 "or one of them 1",
-                operation, to_string(left), to_string(right), back, a, b);
+                operation, left, right, back, a, b);
         }
         result[result.size() - back] = a == 1 ? b : a;
     }
@@ -58,7 +60,7 @@ void require_shape(std::string_view operation, std::string_view what, const Shap
     if (std::equal(actual.begin(), actual.end(), expected.begin(), expected.end(), fits)) return;
     std::vector<std::string> sizes;
     for (const Index size : expected) sizes.push_back(size == -1 ? "any" : std::to_string(size));
-    throw Error("{}: {} is {}; it must be [{}]", operation, what, to_string(actual), fmt::join(sizes, ", "));
+    throw Error("{}: {} is {}; it must be [{}]", operation, what, actual, fmt::join(sizes, ", "));
 }
 
 Shape with_size(Shape shape, int axis, Index size) {

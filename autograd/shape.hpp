@@ -1,7 +1,11 @@
 // Shapes, axes and the broadcasting rule.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
+#include <initializer_list>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,9 +14,22 @@ namespace heed {
 
 using Index = std::int64_t;
 using Indices = std::vector<Index>;
-using Shape = std::vector<Index>;  // {} is a scalar
+
+// The size of each axis; {} is a scalar. It is a vector that can be printed.
+struct Shape : Indices {
+    using Indices::Indices;
+    Shape(Indices sizes) : Indices(std::move(sizes)) {}
+};
 
 std::string to_string(const Shape& shape);  // "[3, 4]"
+std::ostream& operator<<(std::ostream& stream, const Shape& shape);
+
+// One axis or several: 1, or {0, 2}.
+struct Axes : std::vector<int> {
+    Axes(int axis) : vector{axis} {}
+    Axes(std::initializer_list<int> axes) : vector(axes) {}
+    Axes(std::vector<int> axes) : vector(std::move(axes)) {}
+};
 
 // The product of the sizes. Refuses negative sizes and more than 2^40 elements.
 Index element_count(const Shape& shape);
@@ -36,3 +53,11 @@ void require_shape(std::string_view operation, std::string_view what, const Shap
 Shape with_size(Shape shape, int axis, Index size);
 
 }  // namespace heed
+
+// Lets fmt::print("{}", x.shape()) work.
+template <>
+struct fmt::formatter<heed::Shape> : fmt::formatter<fmt::string_view> {
+    auto format(const heed::Shape& shape, fmt::format_context& context) const {
+        return fmt::formatter<fmt::string_view>::format(heed::to_string(shape), context);
+    }
+};

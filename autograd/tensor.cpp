@@ -34,8 +34,8 @@ Tensor Tensor::full(const Shape& shape, double value, DType dtype) {
 
 Tensor Tensor::from(const std::vector<double>& values, const Shape& shape, DType dtype) {
     if (std::ssize(values) != element_count(shape)) {
-        throw Error("Tensor::from: {} values were given, but the shape {} holds {}", values.size(),
-                    to_string(shape), element_count(shape));
+        throw Error("Tensor::from: {} values were given, but the shape {} holds {}", values.size(), shape,
+                    element_count(shape));
     }
     const Tensor tensor = empty(shape, DType::float64);
     std::copy(values.begin(), values.end(), tensor.values<double>().begin());
@@ -62,7 +62,7 @@ Tensor Tensor::uniform(const Shape& shape, double low, double high, Random& rand
 
 double Tensor::item() const {
     if (defined() && size_ != 1) {
-        throw Error("item: the tensor is {}; it must have exactly one element", to_string(shape_));
+        throw Error("item: the tensor is {}; it must have exactly one element", shape_);
     }
     return to_vector()[0];
 }
@@ -90,7 +90,7 @@ Tensor Tensor::part(const Shape& shape, Index offset) const {
     part.shape_ = shape;
     part.size_ = element_count(shape);
     if (offset < 0 || offset > size_ - part.size_) {
-        throw Error("view: {} at offset {} does not fit in {}", to_string(shape), offset, to_string(shape_));
+        throw Error("view: {} at offset {} does not fit in {}", shape, offset, shape_);
     }
     part.dtype_ = dtype_;
     part.data_ = {data_, data_.get() + offset * bytes_per_element(dtype_)};  // shares ownership of the block
@@ -137,15 +137,15 @@ void Tensor::note_copied_by(const char* operation) const {
 void Tensor::require_dtype(DType wanted) const {
     if (!defined()) throw Error("a tensor was used before it was given a value");
     if (dtype_ != wanted) {
-        throw Error("the tensor {} holds {} where {} is needed; convert it with .to(DType::{})",
-                    to_string(shape_), to_string(dtype_), to_string(wanted), to_string(wanted));
+        throw Error("the tensor {} holds {} where {} is needed; convert it with .to(DType::{})", shape_,
+                    to_string(dtype_), to_string(wanted), to_string(wanted));
     }
 }
 
 Index Tensor::offset_of(const std::vector<Index>& position) const {
     const auto inside = [](Index index, Index size) { return index >= 0 && index < size; };
     if (!std::equal(position.begin(), position.end(), shape_.begin(), shape_.end(), inside)) {
-        throw Error("the shape {} has no position {}", to_string(shape_), to_string(position));
+        throw Error("the shape {} has no position {}", shape_, to_string(position));
     }
     Index offset = 0;
     for (int axis = 0; axis < rank(); ++axis) offset = offset * shape_[axis] + position[axis];

@@ -24,6 +24,7 @@ private:
 };
 
 // load_model, for one path or several. Throws unless the models turn text into the same ids.
+// A file of LoRA adapters is applied to the model before it.
 TranslationModel load_ensemble(const std::vector<std::filesystem::path>& paths, Form form = Form::reference);
 
 }  // namespace heed

@@ -38,6 +38,9 @@ struct FitOptions {
     Metadata assumed_settings{};   // their values in a checkpoint that lacks them
 
     bool validate_start = false;  // for fine-tuning: keep the first weights unless later ones are better
+
+    // Measures of your own, by name, such as accuracy. Each is taken at every validation, and logged.
+    std::map<std::string, std::function<double()>> measures{};
 };
 
 struct FitResult {

@@ -61,7 +61,8 @@ Objective next_token_objective(const LanguageModel& model, const Tensor& windows
             .loss = [&model, windows](
                         const Shard& shard) { return model.loss(transpose(gather(windows, shard.rows()))); },
             .tokens = [each = windows.size(1) - 1](const Indices& some) { return std::ssize(some) * each; },
-            .fingerprint = fingerprint(windows)};
+            .fingerprint = fingerprint(windows),
+            .has_perplexity = true};
 }
 
 Sentence generate(const LanguageModel& model, const Sentence& prompt, Index count, Random& random,

@@ -14,7 +14,7 @@ namespace heed {
 // One kind of operation at one place, over all its calls.
 struct LayerStatistics {
     std::string layer{};      // whose parameter was used last: "decoder.attention.query"
-    std::string operation{};  // linear, gather, tanh, sigmoid, relu, softmax or fused GRU
+    std::string operation{};  // linear, gather, tanh, sigmoid, relu, softmax, or the output at a hook point
     double activation = 0;    // the root mean square of its results
     double gradient = 0;      // and of the loss's gradient with respect to them
 
@@ -30,7 +30,7 @@ struct LayerStatistics {
 std::vector<LayerStatistics> layer_statistics(const std::function<Tensor()>& loss);
 
 // The same for a translator in evaluation mode, on a few sentences of its commoner words and its own
-// translations of them. A fused form hides its gates, so prefer the reference form.
+// translations of them.
 std::vector<LayerStatistics> layer_statistics(const Translator& model, const ModelConfig& config,
                                               std::uint64_t seed = 1);
 

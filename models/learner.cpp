@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "models/train/data_parallel.hpp"
+#include "nn/lora.hpp"
 #include "optim/registry.hpp"
 
 namespace heed {
@@ -19,6 +20,13 @@ void require_trainable(const std::vector<NamedTensor>& parameters, const Objecti
                 parameters.empty() ? "the model has no parameters" : "every parameter is frozen");
 }
 
+void require_frozen(const std::vector<NamedTensor>& base) {
+    for (const auto& [name, x] : base) {
+        if (x.requires_grad())
+            throw Error("'{}' was unfrozen during a LoRA run; start a new run to train it", name);
+    }
+}
+
 }  // namespace
 
 Learner::Learner(Module& model, Objective objective, const TrainingOptions& options)
@@ -27,11 +35,18 @@ Learner::Learner(Module& model, Objective objective, const TrainingOptions& opti
     require_trainable(model.parameters(), objective_);
     parallel_ = std::make_shared<detail::DataParallel>(model, options);
     detail::require_memory_for(model, options.optimizer, std::ssize(parallel_->gradients()));
-    optimizer_ = make_optimizer(options.optimizer, model.parameters(), options.rate);
+
+    // Under LoRA the base model gets no optimizer state, which would triple its memory.
+    std::vector<NamedTensor> all = model.parameters(), trained;
+    const bool has_adapters = std::ranges::any_of(all, detail::is_adapter, &NamedTensor::name);
+    for (const NamedTensor& named : all)
+        (has_adapters && !named.tensor.requires_grad() ? base_ : trained).push_back(named);
+    optimizer_ = make_optimizer(options.optimizer, trained, options.rate);
     schedule_ = make_schedule(options, steps_per_epoch(), total_steps());
 }
 
 StepReport Learner::step() {
+    require_frozen(base_);
     const std::vector<Shard> shards = split_into_shards(next_batch());
     const Index tokens = objective_.tokens_in(next_batch());
 

@@ -61,6 +61,7 @@ private:
     Objective objective_;
     TrainingOptions options_;
     std::unique_ptr<Optimizer> optimizer_;
+    std::vector<NamedTensor> base_;  // the frozen parameters of a model with LoRA adapters
     Schedule schedule_;
     std::shared_ptr<detail::DataParallel> parallel_;  // the threads and machines, and their gradients
     std::vector<Indices> batches_;                    // of `epoch_`

@@ -33,6 +33,9 @@ struct Objective {
     // Tells these examples from others, so that a run is not resumed on the wrong ones.
     std::string fingerprint{};
 
+    bool has_perplexity =
+        false;  // the loss is a cross-entropy for each token, so the log gives its exponential
+
     Tensor loss_of(const Shard& shard) const;  // loss(shard) as float64; it must be one number
     Index tokens_in(const Indices& chosen) const;
     std::vector<Indices> epoch(Index batch_size, Random random) const;

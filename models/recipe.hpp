@@ -34,10 +34,12 @@ struct Recipe {
     std::filesystem::path initial_model{};
     std::vector<std::string> frozen{};  // prefixes of the parameters that training leaves as they are
     Index sampled_words = 0;            // see Translator::sampled_words
+    Index lora = 0;  // if not 0, train only LoRA adapters of this rank, on every Linear of the initial model
 };
 
 // For Adam, from an initial model. A preset's rate would undo much of what that model has learnt.
 inline constexpr double fine_tuning_rate = 5e-4;
+inline constexpr double lora_rate = 4e-3;  // Adapters start at 0, and need larger steps.
 
 // "tiny", "small", "paper" or "transformer". docs/training.md lists their settings.
 Recipe preset(const std::string& name);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -23,9 +24,10 @@ struct RunDescription {
 
 struct LogPoint {
     Index step = 0;
-    double epoch = 0;    // 1.5: half-way through the second
-    double seconds = 0;  // of training so far, pauses left out
-    double loss = 0;     // for each token, or each example
+    double epoch = 0;                          // 1.5: half-way through the second
+    double seconds = 0;                        // of training so far, pauses left out
+    double loss = 0;                           // for each token, or each example
+    std::map<std::string, double> measures{};  // the line's other numbers, such as "rate" or "accuracy"
 };
 
 struct RunLog {
@@ -39,6 +41,9 @@ struct RunLog {
 // `path` is a run folder or its log. The run may still be going, or have been killed.
 RunLog read_run_log(const std::filesystem::path& path);
 
+// Whether Heed itself uses that key in the lines of a log.
+bool is_log_key(const std::string& key);
+
 namespace detail {
 
 class LogWriter {
@@ -46,7 +51,7 @@ public:
     // Of a log that is already there, keeps the lines up to `steps_done`: a killed run repeats the others.
     LogWriter(std::filesystem::path path, const RunDescription& run, Index steps_done);
 
-    void training(const LogPoint& point, double rate, double gradient_norm, double tokens_per_second) const;
+    void training(const LogPoint& point) const;
     void validation(const LogPoint& point, bool best) const;
 
 private:

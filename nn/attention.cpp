@@ -25,6 +25,13 @@ Attended weigh(const Tensor& energies, const Memory& memory) {
     return {.context = context, .weights = weights};
 }
 
+Attended Attention::weigh(const Tensor& energies, const Memory& memory) const {
+    if (!is_hooked()) return heed::weigh(energies, memory);
+    const Tensor weights = hook(heed::weigh(energies, memory).weights, "weights");
+    const Tensor context = sum(unsqueeze(weights, -1) * memory.annotations, /*axis=*/0);
+    return {.context = hook(context, "context"), .weights = weights};
+}
+
 Memory Attention::prepare(const Tensor& annotations, const Tensor& mask) const {
     require_shape(in_layer("attention"), "the annotations' shape, [source, batch, features],",
                   annotations.shape(), {-1, -1, -1});

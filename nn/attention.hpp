@@ -34,7 +34,7 @@ struct AttentionSizes {
 // For an attention of your own, write keys() and attend(), and start() if it remembers earlier steps.
 class Attention : public Module {
 public:
-    using Module::Module;
+    explicit Attention(const Scope& scope) : Module(scope) { scope.hook_points({"weights", "context"}); }
 
     // Without a mask, every position is real.
     Memory prepare(const Tensor& annotations, const Tensor& mask = {}) const;
@@ -50,6 +50,10 @@ public:
     virtual Tensor keys(const Tensor& annotations) const = 0;
     virtual State start(const Memory& /*memory*/) const { return {}; }
     virtual Attended attend(const Tensor& state, const Memory& memory, const State& carried) const = 0;
+
+protected:
+    // The function below, with this layer's hooks.
+    Attended weigh(const Tensor& energies, const Memory& memory) const;
 };
 
 // The part that all attentions share: from energies [source, batch] to weights and a context.

@@ -13,7 +13,9 @@ EncoderBlock::EncoderBlock(const Scope& scope, const BlockOptions& options)
       norm(scope / "norm", options.width),
       self(scope / "self", options.width, {options.heads, options.rotary, options.fused}),
       feed_forward(scope / "feed_forward", options),
-      dropout(scope, options.dropout) {}
+      dropout(scope, options.dropout) {
+    scope.hook_points({""});
+}
 
 Seen EncoderBlock::operator()(const Tensor& x, const Tensor& mask) const {
     KeyValueCache nothing;
@@ -24,7 +26,7 @@ Seen EncoderBlock::operator()(Tensor x, const Tensor& mask, KeyValueCache& past)
     const Seen seen = self.attend_to_itself(norm(x), mask, past);
     x = x + dropout(seen.output);
     x = x + dropout(feed_forward.mlp(feed_forward.norm(x)));
-    return {.output = x, .weights = seen.weights};
+    return {.output = hook(x), .weights = seen.weights};
 }
 
 DecoderBlock::DecoderBlock(const Scope& scope, const BlockOptions& options)
@@ -34,7 +36,9 @@ DecoderBlock::DecoderBlock(const Scope& scope, const BlockOptions& options)
       self(scope / "self", options.width, {options.heads, options.rotary, options.fused}),
       cross(scope / "cross", options.width, {.heads = options.heads, .fused = options.fused}),
       feed_forward(scope / "feed_forward", options),
-      dropout(scope, options.dropout) {}
+      dropout(scope, options.dropout) {
+    scope.hook_points({""});
+}
 
 Seen DecoderBlock::operator()(Tensor x, KeyValueCache& past, const KeyValueCache& source,
                               const Tensor& source_mask) const {
@@ -44,6 +48,7 @@ Seen DecoderBlock::operator()(Tensor x, KeyValueCache& past, const KeyValueCache
     const Seen seen = cross(cross_norm(x), source, source_mask);
     x = x + dropout(seen.output);
     x = x + dropout(feed_forward.mlp(feed_forward.norm(x)));
+    x = hook(x);
     past = all;
     return {.output = x, .weights = seen.weights};
 }

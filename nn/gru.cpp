@@ -7,7 +7,9 @@ GRUCell::GRUCell(const Scope& scope, Index inputs, Index hidden)
     : Cell(scope, inputs, hidden),
       weight_ih(scope.parameter("weight_ih", {3 * hidden, inputs}, init::fan_in(hidden))),
       weight_hh(scope.parameter("weight_hh", {3 * hidden, hidden}, init::orthogonal())),
-      bias_ih(scope.parameter("bias_ih", {3 * hidden}, init::fan_in(hidden))) {}
+      bias_ih(scope.parameter("bias_ih", {3 * hidden}, init::fan_in(hidden))) {
+    scope.hook_points({""});
+}
 
 Tensor GRUCell::operator()(const Tensor& x, const Tensor& h) const {
     require_shape(in_layer("GRU"), "the input", x.shape(), {-1, input_size()});
@@ -19,7 +21,7 @@ Tensor GRUCell::operator()(const Tensor& x, const Tensor& h) const {
     const Tensor r = sigmoid(Wx[0] + linear(h, U[0]));   // reset: how much of h the proposal sees
     const Tensor z = sigmoid(Wx[1] + linear(h, U[1]));   // update: how much of the proposal to take
     const Tensor g = tanh(Wx[2] + linear(r * h, U[2]));  // the proposal
-    return (1 - z) * h + z * g;
+    return hook((1 - z) * h + z * g);                    // hook() lets a program watch or replace this value
 }
 
 }  // namespace heed

@@ -16,29 +16,49 @@ Tensor by_kernel(const Tensor& x, const Tensor& weight, const Tensor& bias, doub
     return record("layer_norm", trace.y, {x, weight, bias}, backward);
 }
 
+double checked_epsilon(std::string_view layer, const Scope& scope, double epsilon) {
+    if (!(epsilon > 0)) throw Error("{}: epsilon is {}; it must be more than 0", layer, epsilon);
+    scope.setting("epsilon", fmt::to_string(epsilon));
+    return epsilon;
+}
+
 }  // namespace
 
 LayerNorm::LayerNorm(const Scope& scope, Index size, const LayerNormOptions& options)
     : Module(scope),
       weight(scope.parameter("weight", {size}, init::constant(1))),
       bias(scope.parameter("bias", {size}, init::constant(0))),
-      epsilon_(options.epsilon) {
-    if (!(options.epsilon > 0))
-        throw Error("LayerNorm: epsilon is {}; it must be more than 0", options.epsilon);
-    scope.setting("epsilon", fmt::to_string(options.epsilon));
+      epsilon_(checked_epsilon("LayerNorm", scope, options.epsilon)) {
+    scope.hook_points({"", "input"});
 }
 
-Tensor LayerNorm::operator()(const Tensor& x) const {
-    if (x.rank() == 0 || x.size(-1) != weight.size()) {
-        throw Error("{}: the input is {}; it must be [..., {}]", in_layer("LayerNorm"), to_string(x.shape()),
+Tensor LayerNorm::operator()(const Tensor& input) const {
+    if (input.rank() == 0 || input.size(-1) != weight.size())
+        throw Error("{}: the input is {}; it must be [..., {}]", in_layer("LayerNorm"), input.shape(),
                     weight.size());
-    }
-    if (x.dtype() == DType::float32) return by_kernel(x, weight, bias, epsilon_);
+    const Tensor x = hook(input, "input");
+    if (x.dtype() == DType::float32) return hook(by_kernel(x, weight, bias, epsilon_));
+
     // The mean of large numbers is rounded, and the division would magnify that error. So it is taken twice.
     const Tensor near_zero = x - mean(x, -1, /*keep_axis=*/true);
     const Tensor centred = near_zero - mean(near_zero, -1, /*keep_axis=*/true);
     const Tensor variance = mean(centred * centred, -1, /*keep_axis=*/true);
-    return centred / sqrt(variance + epsilon_) * weight + bias;
+    return hook(centred / sqrt(variance + epsilon_) * weight + bias);
+}
+
+RMSNorm::RMSNorm(const Scope& scope, Index size, const LayerNormOptions& options)
+    : Module(scope),
+      weight(scope.parameter("weight", {size}, init::constant(1))),
+      epsilon_(checked_epsilon("RMSNorm", scope, options.epsilon)) {
+    scope.hook_points({"", "input"});
+}
+
+Tensor RMSNorm::operator()(const Tensor& input) const {
+    if (input.rank() == 0 || input.size(-1) != weight.size())
+        throw Error("{}: the input is {}; it must be [..., {}]", in_layer("RMSNorm"), input.shape(),
+                    weight.size());
+    const Tensor x = hook(input, "input");
+    return hook(x * rsqrt(mean(x * x, -1, /*keep_axis=*/true) + epsilon_) * weight);
 }
 
 }  // namespace heed

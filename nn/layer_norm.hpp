@@ -1,4 +1,4 @@
-// Layer normalisation (Ba, Kiros and Hinton 2016).
+// Layer normalisation (Ba, Kiros and Hinton 2016), and RMS normalisation (Zhang and Sennrich 2019).
 #pragma once
 
 #include "nn/module.hpp"
@@ -16,10 +16,24 @@ public:
     LayerNorm(const Scope& scope, Index size, const LayerNormOptions& options = {});
 
     // [..., size] -> [..., size]
-    Tensor operator()(const Tensor& x) const;
+    Tensor operator()(const Tensor& input) const;
 
     Tensor weight;  // [size], 1 at first
     Tensor bias;    // [size], 0 at first
+
+private:
+    double epsilon_;
+};
+
+// Divides each vector by its root mean square, then applies a learned scale. It does not subtract the mean.
+class RMSNorm : public Module {
+public:
+    RMSNorm(const Scope& scope, Index size, const LayerNormOptions& options = {});
+
+    // [..., size] -> [..., size]
+    Tensor operator()(const Tensor& input) const;
+
+    Tensor weight;  // [size], 1 at first
 
 private:
     double epsilon_;

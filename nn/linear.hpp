@@ -17,7 +17,10 @@ public:
     Linear(const Scope& scope, Index inputs, Index outputs, const LinearOptions& options = {});
 
     // [..., inputs] -> [..., outputs]
-    Tensor operator()(const Tensor& x) const { return linear(x, weight, bias); }
+    Tensor operator()(const Tensor& x) const;
+
+    // W + B A if the layer has a LoRA adapter (nn/lora.hpp), and otherwise W. Fused code uses this.
+    Tensor merged_weight() const;
 
     Tensor weight;  // [outputs, inputs]
     Tensor bias;    // [outputs], or not defined

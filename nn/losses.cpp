@@ -63,4 +63,11 @@ Tensor categorical_cross_entropy(const Tensor& scores, const Tensor& targets, Re
     return reduced(-sum(terms, /*axis=*/-1), reduction);
 }
 
+double accuracy(const Tensor& scores, const Tensor& targets) {
+    const Tensor chosen = argmax(scores);
+    require_shape("accuracy", "the shape of the targets", targets.shape(), chosen.shape());
+    require_ids("accuracy", targets, scores.size(-1));
+    return sum(equal(chosen, targets)).item() / targets.size();
+}
+
 }  // namespace heed

@@ -26,4 +26,7 @@ Tensor binary_cross_entropy_with_logits(const Tensor& scores, const Tensor& targ
 Tensor categorical_cross_entropy(const Tensor& scores, const Tensor& targets,
                                  Reduction reduction = Reduction::mean);
 
+// The share of the int32 targets [...] whose class has the highest of the scores [..., classes].
+double accuracy(const Tensor& scores, const Tensor& targets);
+
 }  // namespace heed

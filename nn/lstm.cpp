@@ -16,7 +16,9 @@ LSTMCell::LSTMCell(const Scope& scope, Index inputs, Index hidden)
     : Cell(scope, inputs, hidden),
       weight_ih(scope.parameter("weight_ih", {4 * hidden, inputs}, init::fan_in(hidden))),
       weight_hh(scope.parameter("weight_hh", {4 * hidden, hidden}, init::orthogonal())),
-      bias_ih(scope.parameter("bias_ih", {4 * hidden}, open_forget_gate)) {}
+      bias_ih(scope.parameter("bias_ih", {4 * hidden}, open_forget_gate)) {
+    scope.hook_points({"", "memory"});
+}
 
 Tensor LSTMCell::gate_inputs(const Tensor& x, const State& state) const {
     if (state.size() != 2) {
@@ -36,8 +38,8 @@ State LSTMCell::step(const Tensor& x, const State& state) const {
     const Tensor f = sigmoid(a[1]);  // forget: how much of the memory to keep
     const Tensor g = tanh(a[2]);     // the proposal
     const Tensor o = sigmoid(a[3]);  // output: how much of the memory to show
-    const Tensor c = f * state[1] + i * g;
-    return {o * tanh(c), c};
+    const Tensor c = hook(f * state[1] + i * g, "memory");
+    return {hook(o * tanh(c)), c};
 }
 
 }  // namespace heed

@@ -8,18 +8,19 @@ namespace heed {
 class Maxout : public Module {
 public:
     Maxout(const Scope& scope, Index inputs, Index outputs, Index pieces = 2)
-        : Module(scope), linear_(scope, inputs, outputs * pieces), outputs_(outputs), pieces_(pieces) {}
+        : Module(scope), candidates(scope, inputs, outputs * pieces), outputs_(outputs), pieces_(pieces) {}
 
     // [..., inputs] -> [..., outputs]. Adjacent rows of the weight compete.
     Tensor operator()(const Tensor& x) const {
-        const Tensor candidates = linear_(x);
-        Shape grouped = with_size(candidates.shape(), -1, outputs_);
+        const Tensor y = candidates(x);
+        Shape grouped = with_size(y.shape(), -1, outputs_);
         grouped.push_back(pieces_);
-        return max(reshape(candidates, grouped), /*axis=*/-1);
+        return max(reshape(y, grouped), /*axis=*/-1);
     }
 
+    Linear candidates;
+
 private:
-    Linear linear_;
     Index outputs_, pieces_;
 };
 

@@ -2,36 +2,11 @@
 
 #include <algorithm>
 
+#include "nn/scope/tree.hpp"
+
 namespace heed {
 
-struct Scope::Tree {
-    ScopeOptions options;
-    Index parameter_count = 0;
-};
-
-struct Scope::Branch {
-    std::string prefix;  // "decoder.gru."
-    bool training = true;
-    std::map<std::string, Tensor> parameters, tied;
-    std::map<std::string, std::string> settings;
-    std::map<std::string, std::shared_ptr<Branch>> children;
-
-    void visit(const std::function<void(Branch&)>& action) {
-        action(*this);
-        for (const auto& [name, child] : children) child->visit(action);
-    }
-
-    // One kind of entry, of this branch and all below it, named from here down.
-    template <typename Entries, typename Value>
-    Entries collect(std::map<std::string, Value> Branch::* kind) {
-        Entries all;
-        visit([&](const Branch& branch) {
-            const std::string path = branch.prefix.substr(prefix.size());
-            for (const auto& [name, value] : branch.*kind) all.insert(all.end(), {path + name, value});
-        });
-        return all;
-    }
-};
+using detail::Branch;
 
 namespace {
 
@@ -61,16 +36,16 @@ Tensor first_value(const ScopeOptions& options, const std::string& name, const S
 
 }  // namespace
 
-Scope::Scope(ScopeOptions options)
-    : tree_(std::make_shared<Tree>(Tree{std::move(options)})), branch_(std::make_shared<Branch>()) {}
+Scope::Scope(ScopeOptions options) : branch_(std::make_shared<Branch>()) {
+    branch_->tree = std::make_shared<detail::Tree>(detail::Tree{std::move(options)});
+}
 
 Scope Scope::operator/(const std::string& name) const {
     require_plain(name);
     std::shared_ptr<Branch>& branch = branch_->children[name];
     if (!branch) {
-        branch = std::make_shared<Branch>();
-        branch->prefix = branch_->prefix + name + ".";
-        branch->training = branch_->training;
+        branch =
+            std::make_shared<Branch>(Branch{branch_->tree, branch_->prefix + name + ".", branch_->training});
     }
     Scope child = *this;
     child.branch_ = branch;
@@ -89,39 +64,44 @@ Tensor Scope::parameter(const std::string& name, const Shape& shape, const Initi
             full_name);
     }
     if (std::any_of(shape.begin(), shape.end(), [](Index size) { return size < 1; })) {
-        throw Error("the parameter '{}' would be {}; every size must be at least 1", full_name,
-                    to_string(shape));
+        throw Error("the parameter '{}' would be {}; every size must be at least 1", full_name, shape);
     }
-    if (element_count(shape) > max_parameters - tree_->parameter_count) {
+    if (element_count(shape) > max_parameters - branch_->tree->parameter_count) {
         throw Error("the parameter '{}' is {}, which takes the model past the limit of {} numbers", full_name,
-                    to_string(shape), max_parameters);
+                    shape, max_parameters);
     }
-    const Tensor value = first_value(tree_->options, full_name, shape, initialize);
+    const Tensor value = first_value(branch_->tree->options, full_name, shape, initialize);
     require_shape(full_name, "its value", value.shape(), shape);
-    tree_->parameter_count += value.size();
+    branch_->tree->parameter_count += value.size();
     return branch_->parameters[name] = value.to(dtype()).with_grad(full_name);
 }
 
 void Scope::tie(const std::string& name, const Tensor& parameter) const {
-    if (parameter.node() && parameter.node()->is_leaf) branch_->tied[name] = parameter;
+    if (!parameter.node() || !parameter.node()->is_leaf) return;
+    branch_->tied[name] = parameter;
+    branch_->tree->tied.insert(parameter.node().get());
 }
 
 void Scope::setting(const std::string& name, std::string value) const {
     branch_->settings[name] = std::move(value);
 }
 
-DType Scope::dtype() const { return tree_->options.dtype; }
+void Scope::hook_points(const std::vector<std::string>& names) const {
+    branch_->hook_points.insert(names.begin(), names.end());
+}
+
+DType Scope::dtype() const { return branch_->tree->options.dtype; }
 
 std::vector<NamedTensor> Module::parameters() const {
-    return scope_.branch_->collect<std::vector<NamedTensor>>(&Scope::Branch::parameters);
+    return scope_.branch_->collect<std::vector<NamedTensor>>(&Branch::parameters);
 }
 
 std::vector<NamedTensor> Module::tied_parameters() const {
-    return scope_.branch_->collect<std::vector<NamedTensor>>(&Scope::Branch::tied);
+    return scope_.branch_->collect<std::vector<NamedTensor>>(&Branch::tied);
 }
 
 std::map<std::string, std::string> Module::settings() const {
-    return scope_.branch_->collect<std::map<std::string, std::string>>(&Scope::Branch::settings);
+    return scope_.branch_->collect<std::map<std::string, std::string>>(&Branch::settings);
 }
 
 Tensor Module::parameter(const std::string& name) const {
@@ -147,7 +127,7 @@ void Module::zero_grad() const {
 }
 
 void Module::train(bool training) {
-    scope_.branch_->visit([=](Scope::Branch& branch) { branch.training = training; });
+    scope_.branch_->visit([=](const std::string&, Branch& branch) { branch.training = training; });
 }
 
 std::string Module::in_layer(std::string_view operation) const {

@@ -21,6 +21,10 @@
 
 namespace heed {
 
+namespace detail {
+struct Branch;  // nn/scope/tree.hpp
+}  // namespace detail
+
 constexpr Index max_parameters = 2'000'000'000;  // numbers under one root scope
 
 struct ScopeOptions {
@@ -50,14 +54,14 @@ public:
     // Files record it, and a module with another value refuses them.
     void setting(const std::string& name, std::string value) const;
 
+    // Names the values that the module passes through hook(). The name "" stands for its output.
+    void hook_points(const std::vector<std::string>& names) const;
+
     DType dtype() const;
 
 private:
     friend class Module;
-    struct Tree;
-    struct Branch;
-    std::shared_ptr<Tree> tree_;
-    std::shared_ptr<Branch> branch_;
+    std::shared_ptr<detail::Branch> branch_;
 };
 
 // A module keeps nothing from one call to the next, so several threads can use it at once.
@@ -86,7 +90,16 @@ public:
     // A model file records this, so that a command knows what the file holds.
     virtual std::string model_kind() const { return "module"; }
 
+    // Whether a Hook (nn/hook.hpp) waits for a value in this module or below it. Fused code must then step
+    // aside.
+    bool is_hooked() const;
+
+    const std::shared_ptr<detail::Branch>& branch() const { return scope_.branch_; }  // for hooks and LoRA
+
 protected:
+    // Shows x to the hooks on that point, and returns what they make of it.
+    Tensor hook(Tensor x, std::string_view point = "") const;
+
     // For the start of an error's message: "encoder.forward_gru: GRU".
     std::string in_layer(std::string_view operation) const;
 

@@ -34,8 +34,7 @@ void require_attention_mask(const std::string& layer, const Tensor& mask, Index 
     throw Error(
         "{}: the mask is {}{}; it must be [queries, {}] or [batch, heads, queries, {}], where any size but "
         "the last may be 1. For a mask that is [time, batch], give padding_mask(mask)",
-        layer, to_string(mask.shape()), fits ? ", and its values are those of a [time, batch] mask" : "",
-        keys, keys);
+        layer, mask.shape(), fits ? ", and its values are those of a [time, batch] mask" : "", keys, keys);
 }
 
 }  // namespace
@@ -78,6 +77,7 @@ MultiHeadAttention::MultiHeadAttention(const Scope& scope, Index width, const He
       options_(options) {
     scope.setting("heads", fmt::to_string(options.heads));
     scope.setting("rotary", fmt::to_string(options.rotary));
+    scope.hook_points({"weights", "heads"});
 }
 
 // [time, batch, width] -> [batch, heads, time, a head's share]
@@ -99,9 +99,13 @@ Seen MultiHeadAttention::operator()(const Tensor& x, const KeyValueCache& offere
                                     Index first) const {
     const Tensor queries = placed(split_heads(query, x), first);
     require_attention_mask(in_layer("MultiHeadAttention"), mask, x.size(1), offered.length());
-    const Seen heads = options_.fused ? fused_dot_product_attention(queries, offered, mask)
-                                      : scaled_dot_product_attention(queries, offered.keys_by_row(),
-                                                                     offered.values_by_row(), mask);
+    Seen heads = options_.fused && !is_hooked() ? fused_dot_product_attention(queries, offered, mask)
+                                                : scaled_dot_product_attention(queries, offered.keys_by_row(),
+                                                                               offered.values_by_row(), mask);
+    if (is_hooked()) {
+        heads.weights = hook(heads.weights, "weights");
+        heads.output = hook(matmul(heads.weights, offered.values_by_row()), "heads");
+    }
     const Tensor joined = reshape(permute(heads.output, {2, 0, 1, 3}), {x.size(0), x.size(1), -1});
     return {.output = output(joined), .weights = heads.weights};
 }

@@ -21,7 +21,7 @@ Tensor sinusoidal_positions(Index first, Index count, Index width, DType dtype) 
 Tensor rotate_by_position(const Tensor& x, Index first) {
     if (x.rank() < 2 || x.size(-1) % 2 != 0) {
         throw Error("rotate_by_position: the input is {}; it must be [..., time, size], with an even size",
-                    to_string(x.shape()));
+                    x.shape());
     }
     const Index time = x.size(-2), size = x.size(-1);
     const Tensor waves = reshape(sinusoidal_positions(first, time, size, x.dtype()), {time, size / 2, 2});

@@ -25,7 +25,7 @@ State Cell::first_state(const Tensor& inputs, const UnrollOptions& options) cons
     const Index length = inputs.size(0), batch = inputs.size(1);
     if (length == 0)
         throw Error("{}: the input is {}; it must have at least one step", in_layer("unroll"),
-                    to_string(inputs.shape()));
+                    inputs.shape());
     if (options.mask.defined())
         require_shape(in_layer("unroll"), "the mask", options.mask.shape(), {length, batch});
     require_mask("unroll", options.mask);

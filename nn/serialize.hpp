@@ -36,7 +36,10 @@ public:
     // Each of these compares the tensors with the checksum first.
     std::map<std::string, Tensor> read_all();
     void read_into(const std::vector<NamedTensor>& destinations);
-    void load_into(Module& module);
+    void load_into(Module& module);  // the module gains any LoRA adapters that the file has
+
+    // The file's LoRA adapters whose names begin with `prefix`, under the rest of their names.
+    std::map<std::string, Tensor> read_adapters(const std::string& prefix = "");
 
     // A setting that the file lacks is not compared.
     void require_same_settings(const Module& module) const;
@@ -48,5 +51,9 @@ protected:
     std::string kind_, checksum_;
     Metadata metadata_, settings_;
 };
+
+namespace detail {
+std::uint32_t checksum_of(std::vector<NamedTensor> tensors, StoredType type = StoredType::exact);
+}  // namespace detail
 
 }  // namespace heed

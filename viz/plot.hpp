@@ -1,11 +1,13 @@
 // Line, scatter and bar charts as SVG text. They bring their own background, so they suit light and dark
-// pages.
+// pages. Lines can also be drawn in a terminal.
 #pragma once
 
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "viz/terminal.hpp"
 
 namespace heed {
 
@@ -51,6 +53,11 @@ struct Plot {
 // svg_plot({.title = "Training", .x = {"step"}, .y = {.label = "loss", .log = true}, .series = {{.y =
 // losses}}})
 std::string svg_plot(const Plot& plot);
+
+std::string svg_plots(const std::vector<Plot>& plots);  // one picture, with each plot below the one before
+
+// The series as lines of characters, each series with a symbol of its own.
+std::string terminal_plot(const Plot& plot, const Terminal& terminal = {});
 
 // A group of bars for each of x.categories, one bar for each series, labelled with its y.
 std::string svg_bar_chart(const Plot& plot);

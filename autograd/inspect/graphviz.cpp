@@ -40,7 +40,7 @@ std::string to_graphviz(const Tensor& result) {
                         node.name);
         }
         text += fmt::format("  n{} [label=\"{}\\n{}\", {}];\n", i,
-                            node.name.empty() ? "leaf" : escaped(node.name), to_string(node.shape),
+                            node.name.empty() ? "leaf" : escaped(node.name), node.shape,
                             node.is_leaf ? "style=filled, fillcolor=\"#dbe9f6\"" : "style=rounded");
         for (const auto& input : node.inputs) {
             if (!input) continue;

@@ -7,7 +7,7 @@
 
 namespace heed::kernels {
 
-enum class Unary { exp, log, sqrt, abs, sin, cos, tanh, sigmoid, relu, softplus };
+enum class Unary { exp, log, sqrt, abs, sin, cos, tanh, sigmoid, relu, softplus, erf };
 enum class Binary { add, subtract, multiply, divide, power, less, equal };
 
 Tensor apply(Unary function, const Tensor& x);

@@ -11,8 +11,8 @@ namespace heed::kernels {
 using namespace detail;
 
 Tensor apply(Unary function, const Tensor& input) {
-    constexpr std::array names{"exp", "log",  "sqrt",    "abs",  "sin",
-                               "cos", "tanh", "sigmoid", "relu", "softplus"};
+    constexpr std::array names{"exp",  "log",     "sqrt", "abs",      "sin", "cos",
+                               "tanh", "sigmoid", "relu", "softplus", "erf"};
     require_same_floats(names[static_cast<int>(function)], input, input);
     Tensor result = Tensor::empty(input.shape(), input.dtype());
     for_float_type(input.dtype(), [&]<typename T>(T) {
@@ -47,6 +47,8 @@ Tensor apply(Unary function, const Tensor& input) {
                 return each([](T in, T) { return in < 0 ? 0 : in; });
             case Unary::softplus:
                 return each([](T in, T) { return std::max(in, T(0)) + std::log1p(std::exp(-std::abs(in))); });
+            case Unary::erf:
+                return each([](T in, T) { return std::erf(in); });
         }
     });
     return result;

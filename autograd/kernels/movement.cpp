@@ -48,13 +48,15 @@ void for_each_gathered(const Tensor& x, const Tensor& y, const Tensor& ids, int 
 template <typename Body>
 void for_each_picked(const Tensor& x, const Tensor& y, const Tensor& ids, int axis, Body body) {
     const AroundAxis around(x.shape(), axis);
+    const Index count = ids.rank() == x.rank() ? ids.size(axis) : 1;  // of the ids for each line
     for_any_type(x.dtype(), [&]<typename T>(T) {
         T* const whole = x.values<T>().data();
         T* part = y.values<T>().data();
         const std::int32_t* id = ids.values<std::int32_t>().data();
         for (Index outer = 0; outer < around.outer; ++outer) {
-            for (Index inner = 0; inner < around.inner; ++inner) {
-                body(whole + (outer * around.size + *id++) * around.inner + inner, part++, 1);
+            for (Index k = 0; k < count; ++k) {
+                for (Index inner = 0; inner < around.inner; ++inner)
+                    body(whole + (outer * around.size + *id++) * around.inner + inner, part++, 1);
             }
         }
     });

@@ -83,6 +83,17 @@ Tensor argmax(const Tensor& x, int axis) {
     return ids;
 }
 
+Tensor cumsum(const Tensor& x, int axis) {
+    const AroundAxis around(x.shape(), axis);
+    const Tensor y = Tensor::empty(x.shape(), DType::float64);  // as in sum_to
+    convert(y, x);
+    double* block = y.values<double>().data();
+    for (Index outer = 0; outer < around.outer; ++outer, block += around.size * around.inner) {
+        for (Index i = around.inner; i < around.size * around.inner; ++i) block[i] += block[i - around.inner];
+    }
+    return converted(y, x.dtype());
+}
+
 double sum_of_squares(const Tensor& x) {
     double total = 0;
     for_float_type(x.dtype(), [&]<typename T>(T) {

@@ -10,6 +10,7 @@ Tensor sum_to(const Tensor& x, const Shape& shape);
 Tensor max_to(const Tensor& x, const Shape& shape);  // may pass over a NaN
 
 Tensor argmax(const Tensor& x, int axis);  // the first largest value, or the first NaN
+Tensor cumsum(const Tensor& x, int axis);
 double sum_of_squares(const Tensor& x);
 
 }  // namespace heed::kernels

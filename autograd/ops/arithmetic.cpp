@@ -7,6 +7,22 @@ namespace heed {
 using kernels::Binary;
 using kernels::scalar_like;
 
+namespace {
+
+// For += and its kin. Giving a parameter's handle a new tensor would leave the model with the old one.
+Tensor& update(Tensor& x, const Tensor& result) {
+    if (!x.node() || !x.node()->is_leaf) return x = result;
+    if (!NoGrad::active()) {
+        throw Error(
+            "+=, -=, *= and /= change a parameter or a with_grad() tensor only under NoGrad. To compute "
+            "with it, write y = x + ...");
+    }
+    x.assign(result);
+    return x;
+}
+
+}  // namespace
+
 Tensor operator+(const Tensor& a, const Tensor& b) {
     return record("add", kernels::apply(Binary::add, a, b), {a, b}, [](const Tensor& grad, Gradients& to) {
         to[0] += grad;
@@ -60,6 +76,15 @@ Tensor operator-(double a, const Tensor& b) { return scalar_like(b, a) - b; }
 Tensor operator*(double a, const Tensor& b) { return scalar_like(b, a) * b; }
 Tensor operator/(double a, const Tensor& b) { return scalar_like(b, a) / b; }
 Tensor operator-(const Tensor& x) { return x * -1; }
+
+Tensor& operator+=(Tensor& a, const Tensor& b) { return update(a, a + b); }
+Tensor& operator-=(Tensor& a, const Tensor& b) { return update(a, a - b); }
+Tensor& operator*=(Tensor& a, const Tensor& b) { return update(a, a * b); }
+Tensor& operator/=(Tensor& a, const Tensor& b) { return update(a, a / b); }
+Tensor& operator+=(Tensor& a, double b) { return update(a, a + b); }
+Tensor& operator-=(Tensor& a, double b) { return update(a, a - b); }
+Tensor& operator*=(Tensor& a, double b) { return update(a, a * b); }
+Tensor& operator/=(Tensor& a, double b) { return update(a, a / b); }
 
 Tensor Tensor::to(DType dtype) const {
     if (dtype == dtype_) return *this;

@@ -25,6 +25,18 @@ Tensor sqrt(const Tensor& x) {
     return record("sqrt", y, {x}, [y](const Tensor& grad, Gradients& to) { to[0] += grad / (2 * y); });
 }
 
+Tensor rsqrt(const Tensor& x) {
+    const Tensor y = 1 / kernels::apply(Unary::sqrt, x);
+    return record("rsqrt", y, {x},
+                  [y](const Tensor& grad, Gradients& to) { to[0] += -0.5 * grad * y * y * y; });
+}
+
+Tensor erf(const Tensor& x) {
+    return record("erf", kernels::apply(Unary::erf, x), {x}, [x](const Tensor& grad, Gradients& to) {
+        to[0] += grad * 2 * std::numbers::inv_sqrtpi * exp(-x * x);
+    });
+}
+
 Tensor abs(const Tensor& x) {
     const Tensor y = kernels::apply(Unary::abs, x);
     return record("abs", y, {x},
@@ -64,6 +76,8 @@ Tensor softplus(const Tensor& x) {
 // An operation made of other operations needs no derivative of its own.
 
 Tensor leaky_relu(const Tensor& x, double slope) { return where(x > 0, x, slope * x); }
+Tensor silu(const Tensor& x) { return x * sigmoid(x); }
+Tensor exact_gelu(const Tensor& x) { return 0.5 * x * (1 + erf(x / std::numbers::sqrt2)); }
 
 // In float32, one kernel computes the formula in place of its nine operations.
 Tensor gelu(const Tensor& x) {

@@ -36,7 +36,7 @@ void require_linear_shapes(const Tensor& x, const Tensor& weight, const Tensor& 
         throw Error(
             "linear: the input is {} and the weight is {}; the input's last size must equal the weight's "
             "columns ({})",
-            to_string(x.shape()), to_string(weight.shape()), weight.size(1));
+            x.shape(), weight.shape(), weight.size(1));
     }
     if (!bias.defined()) return;
     kernels::require_same_floats("linear", x, bias);
@@ -68,9 +68,9 @@ Tensor batched_product(const Tensor& a, const Tensor& b, Transpose flip) {
 Tensor matmul(const Tensor& left, const Tensor& right, Transpose transpose) {
     kernels::require_same_floats("matmul", left, right);
     const auto refuse = [&](const std::string& rule) {
-        return Error("{}matmul: left is {}{} and right is {}{}; {}", layer_of(right), to_string(left.shape()),
-                     transpose.left ? " transposed" : "", to_string(right.shape()),
-                     transpose.right ? " transposed" : "", rule);
+        return Error("{}matmul: left is {}{} and right is {}{}; {}", layer_of(right), left.shape(),
+                     transpose.left ? " transposed" : "", right.shape(), transpose.right ? " transposed" : "",
+                     rule);
     };
     if (left.rank() == 0 || right.rank() == 0) throw refuse("a scalar multiplies with *");
     const Transpose flip{transpose.left && left.rank() > 1, transpose.right && right.rank() > 1};

@@ -34,8 +34,7 @@ Tensor reshape(const Tensor& x, Shape shape) {
         *open = x.size() / std::max<Index>(element_count(shape), 1);
     }
     if (element_count(shape) != x.size()) {
-        throw Error("reshape: {} has {} elements, which do not make {}", to_string(x.shape()), x.size(),
-                    to_string(asked));
+        throw Error("reshape: {} has {} elements, which do not make {}", x.shape(), x.size(), asked);
     }
     return record("reshape", x.part(shape), {x},
                   [before = x.shape()](const Tensor& grad, Gradients& to) { to[0] += grad.part(before); });
@@ -43,7 +42,7 @@ Tensor reshape(const Tensor& x, Shape shape) {
 
 Tensor unsqueeze(const Tensor& x, int axis) {
     if (axis < -x.rank() - 1 || axis > x.rank()) {
-        throw Error("unsqueeze: a new axis of {} cannot stand at {}", to_string(x.shape()), axis);
+        throw Error("unsqueeze: a new axis of {} cannot stand at {}", x.shape(), axis);
     }
     Shape shape = x.shape();
     shape.insert(axis < 0 ? shape.end() + (axis + 1) : shape.begin() + axis, 1);
@@ -53,16 +52,26 @@ Tensor unsqueeze(const Tensor& x, int axis) {
 Tensor squeeze(const Tensor& x, int axis) {
     Shape shape = x.shape();
     axis = resolve_axis("squeeze", shape, axis);
-    if (shape[axis] != 1) throw Error("squeeze: axis {} of {} must have size 1", axis, to_string(shape));
+    if (shape[axis] != 1) throw Error("squeeze: axis {} of {} must have size 1", axis, shape);
     shape.erase(shape.begin() + axis);
+    return reshape(x, shape);
+}
+
+Tensor flatten(const Tensor& x, int first, int last) {
+    Shape shape = x.rank() == 0 ? Shape{1} : x.shape();
+    const auto begin = shape.begin() + resolve_axis("flatten", shape, first);
+    const auto end = shape.begin() + resolve_axis("flatten", shape, last) + 1;
+    if (begin >= end) throw Error("flatten: axis {} of {} comes after axis {}", first, shape, last);
+    *begin = element_count({begin, end});
+    shape.erase(begin + 1, end);
     return reshape(x, shape);
 }
 
 Tensor broadcast_to(const Tensor& x, const Shape& shape) {
     if (x.shape() == shape) return x;
     if (!broadcasts_to(x.shape(), shape)) {
-        throw Error("broadcast_to: {} cannot be repeated to make {}; only sizes of 1 stretch",
-                    to_string(x.shape()), to_string(shape));
+        throw Error("broadcast_to: {} cannot be repeated to make {}; only sizes of 1 stretch", x.shape(),
+                    shape);
     }
     return detail::record_copy("broadcast", kernels::broadcast_to(x, shape), x,
                                [](const Tensor& grad, Gradients& to) { to[0] += grad; });
@@ -72,8 +81,7 @@ Tensor permute(const Tensor& x, const std::vector<int>& axes) {
     std::vector<int> order, inverse = axes_in_order(x);
     for (const int axis : axes) order.push_back(resolve_axis("permute", x.shape(), axis));
     if (!std::is_permutation(order.begin(), order.end(), inverse.begin(), inverse.end())) {
-        throw Error("permute: [{}] must name each axis of {} once", fmt::join(axes, ", "),
-                    to_string(x.shape()));
+        throw Error("permute: [{}] must name each axis of {} once", fmt::join(axes, ", "), x.shape());
     }
     for (int i = 0; i < x.rank(); ++i) inverse[order[i]] = i;
     return detail::record_copy(
@@ -91,8 +99,7 @@ Tensor transpose(const Tensor& x, int first, int second) {
 Tensor slice(const Tensor& x, int axis, Index begin, Index end) {
     axis = resolve_axis("slice", x.shape(), axis);
     if (begin < 0 || begin > end || end > x.size(axis)) {
-        throw Error("slice: {} to {} is not a range of axis {} of {}", begin, end, axis,
-                    to_string(x.shape()));
+        throw Error("slice: {} to {} is not a range of axis {} of {}", begin, end, axis, x.shape());
     }
     const Shape shape = with_size(x.shape(), axis, end - begin);
     if (axis == 0) return recorded_view("slice", x, shape, begin * element_count(with_size(shape, 0, 1)));
@@ -102,6 +109,35 @@ Tensor slice(const Tensor& x, int axis, Index begin, Index end) {
     return detail::record_copy("slice", y, x, [axis, begin, end](const Tensor& grad, Gradients& to) {
         kernels::slab(to[0].buffer(), axis, begin, end).add(kernels::slab(grad, axis));
     });
+}
+
+Tensor slice_scatter(const Tensor& x, const Tensor& source, int axis, Index begin, Index end) {
+    require_shape("slice_scatter", "the source", source.shape(), slice(x.detach(), axis, begin, end).shape());
+    return concatenate({slice(x, axis, 0, begin), source, slice(x, axis, end, x.size(axis))}, axis);
+}
+
+Tensor flip(const Tensor& x, const Axes& axes) {
+    Tensor y = x;
+    for (const int axis : axes)
+        y = gather(y, arange(x.size(resolve_axis("flip", x.shape(), axis)) - 1, -1, -1), axis);
+    return y;
+}
+
+Tensor pad(const Tensor& x, const Indices& sizes, double value) {
+    const auto is_negative = [](Index size) { return size < 0; };
+    if (sizes.size() % 2 != 0 || std::ssize(sizes) / 2 > x.rank() ||
+        std::ranges::any_of(sizes, is_negative)) {
+        throw Error("pad: the sizes are {}; give two, 0 or more, for each of the last axes of {}", sizes,
+                    x.shape());
+    }
+    Tensor y = x;
+    for (int i = 0, axis = -1; i < std::ssize(sizes); i += 2, --axis) {
+        const auto border = [&](Index size) {
+            return broadcast_to(kernels::scalar_like(x, value), with_size(y.shape(), axis, size));
+        };
+        y = concatenate({border(sizes[i]), y, border(sizes[i + 1])}, axis);
+    }
+    return y;
 }
 
 Tensor Tensor::view(const Shape& shape, Index offset) const {
@@ -117,7 +153,7 @@ Tensor Tensor::clone() const {
 
 Tensor Tensor::operator[](Index index) const {
     if (rank() == 0 || index < 0 || index >= shape_[0]) {
-        throw Error("index: the first axis of {} has no entry {}", to_string(shape_), index);
+        throw Error("index: the first axis of {} has no entry {}", shape_, index);
     }
     return recorded_view("index", *this, {shape_.begin() + 1, shape_.end()}, index * (size_ / shape_[0]));
 }
@@ -125,8 +161,7 @@ Tensor Tensor::operator[](Index index) const {
 std::vector<Tensor> chunk(const Tensor& x, Index count, int axis) {
     const Index size = x.size(resolve_axis("chunk", x.shape(), axis));
     if (count < 1 || size % count != 0) {
-        throw Error("chunk: axis {} of {} does not divide into {} equal parts", axis, to_string(x.shape()),
-                    count);
+        throw Error("chunk: axis {} of {} does not divide into {} equal parts", axis, x.shape(), count);
     }
     std::vector<Tensor> parts;
     parts.reserve(count);

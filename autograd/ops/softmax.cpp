@@ -38,8 +38,8 @@ void require_mask(std::string_view operation, const Tensor& mask) {
 Tensor masked_softmax(const Tensor& x, const Tensor& mask, int axis) {
     require_mask("masked_softmax", mask);
     if (!broadcasts_to(mask.shape(), x.shape())) {
-        throw Error("masked_softmax: the mask is {}; it must broadcast to the input, {}",
-                    to_string(mask.shape()), to_string(x.shape()));
+        throw Error("masked_softmax: the mask is {}; it must broadcast to the input, {}", mask.shape(),
+                    x.shape());
     }
     // Not minus infinity, which would turn a fully masked line into NaN.
     constexpr double lowest = std::numeric_limits<float>::lowest();

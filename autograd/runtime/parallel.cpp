@@ -12,6 +12,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "autograd/error.hpp"
 #include "autograd/runtime/cores.hpp"
@@ -19,23 +20,27 @@
 namespace heed {
 namespace {
 
+thread_local bool in_job = false;
+
 // One call of parallel_for. Each thread that joins it takes the next job until there is none.
 class Loop {
 public:
     Loop(Index count, const std::function<void(Index)>& job) : count_(count), job_(job), failed_at_(count) {}
 
     void work() {
+        const bool was_in_job = std::exchange(in_job, true);
         for (Index i = next_++; i < count_; i = next_++) {
             try {
                 job_(i);
             } catch (...) {
                 next_ = count_;
                 const std::lock_guard lock(mutex_);
-                if (i > failed_at_) return;  // the earliest job's error, however the threads were timed
+                if (i > failed_at_) break;  // the earliest job's error, however the threads were timed
                 failed_at_ = i;
                 failure_ = std::current_exception();
             }
         }
+        in_job = was_in_job;
     }
 
     void throw_if_failed() const {
@@ -108,6 +113,8 @@ private:
 };
 
 }  // namespace
+
+bool detail::in_parallel_job() { return in_job; }
 
 void parallel_for(Index count, int threads, const std::function<void(Index)>& job) {
     if (threads < 0 || threads > max_threads) {

@@ -12,24 +12,6 @@
 #include "models/translation_model.hpp"
 
 namespace heed::cli {
-namespace {
-
-// In the reference form, where every gate is an operation of its own. Adds to `report`, and returns the
-// table.
-std::string check_layers(const std::filesystem::path& path, const CheckOptions& options,
-                         CheckReport& report) {
-    const auto names_it = [](const std::vector<std::string>& names) {
-        return std::count(names.begin(), names.end(), "layers") > 0;
-    };
-    if (names_it(options.skip) || !(options.only.empty() || names_it(options.only))) return "";
-    const TranslationModel model = load_model(path, Form::reference);
-    report.results.push_back(
-        check_weights(*model.translator, model.config, {.seed = options.seed, .only = {"layers"}})
-            .results.back());
-    return to_string(layer_statistics(*model.translator, model.config, options.seed));
-}
-
-}  // namespace
 
 int check_command(Command& command) {
     std::filesystem::path model_path;
@@ -71,13 +53,16 @@ int check_command(Command& command) {
     fmt::print("A small new {}{}\n{}", config.model, fused ? ", in its fused form" : "", to_string(report));
     std::vector<std::string> failed = report.failed();
     if (trained.translator && failed.empty()) {
-        CheckOptions but_layers = options;
-        but_layers.skip.emplace_back("layers");
-        CheckReport weights = check_weights(*trained.translator, trained.config, but_layers);
-        const std::string layers = weights ? check_layers(model_path, options, weights) : "";
+        CheckReport weights = check_weights(*trained.translator, trained.config, options);
+        const auto ran_layers = [](const CheckResult& result) {
+            return result.name == "layers" && result.skipped.empty();
+        };
         weights.notes.clear();  // the same as above
         if (!weights.results.empty()) fmt::print("\nThe trained weights\n{}", to_string(weights));
-        if (!layers.empty()) fmt::print("\nIts layers, on sentences of common words\n{}", layers);
+        if (std::ranges::any_of(weights.results, ran_layers)) {
+            fmt::print("\nIts layers, on sentences of common words\n{}",
+                       to_string(layer_statistics(*trained.translator, trained.config, options.seed)));
+        }
         failed = weights.failed();
     }
 

@@ -12,6 +12,7 @@ int bleu_command(Command& command);
 int evaluate_command(Command& command);
 int align_command(Command& command);
 int report_command(Command& command);
+int plot_command(Command& command);
 int data_command(Command& command);
 int check_command(Command& command);
 int export_command(Command& command);

@@ -1,7 +1,6 @@
 #include "cli/commands/training_progress.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "autograd/parallel.hpp"
 #include "cli/output.hpp"
@@ -41,7 +40,7 @@ ProgressStatus TrainingProgress::after_step(Index step, const StepReport& report
 
 std::string TrainingProgress::describe(const LogPoint& validation, bool best) const {
     std::string text = fmt::format("Step {}: validation loss {:.3f}", validation.step, validation.loss);
-    if (even_guess_ > 0) text += fmt::format(", perplexity {:.4g}", std::exp(validation.loss));
+    for (const auto& [name, value] : validation.measures) text += fmt::format(", {} {:.4g}", name, value);
     if (validation.step == 0) return text + " (the starting model)";
     return best && (even_guess_ == 0 || validation.loss < even_guess_) ? text + " (best so far)" : text;
 }

@@ -105,7 +105,10 @@ int translate_command(Command& command) {
     Translation job;
     std::vector<std::string> models;
     std::string input_path = "-", dictionary_path;
-    command.option("MODEL", models, "A run folder, a model file or builtin:en-fr. Several form an ensemble")
+    command
+        .option("MODEL", models,
+                "A run folder, a model file or builtin:en-fr. Several form an ensemble, and LoRA adapters "
+                "follow their model")
         .required();
     command.option("--input FILE", input_path, "A sentence on each line, or a test set in SGML or XML")
         .default_text("standard input");

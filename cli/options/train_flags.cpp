@@ -10,6 +10,7 @@
 #include "data/unicode.hpp"
 #include "models/pretrained/pretrained.hpp"
 #include "models/train/checkpoint.hpp"
+#include "nn/lora.hpp"
 
 namespace heed::cli {
 namespace {
@@ -53,6 +54,7 @@ TrainFlags::TrainFlags(Command& command)
     options.training = recipe.training;
     usual_optimizer_ = recipe.training.optimizer;
     reapply();
+    if (resume && train.empty()) return;  // The command is parsed again, with the run's own settings.
     if (!recipe.initial_model.empty()) take_initial_model();
     try {
         validate(recipe);
@@ -67,6 +69,13 @@ void TrainFlags::declare() {
                     fmt::format("Start from a trained model's weights, with its sizes and vocabularies; "
                                 "Adam's default rate is then {}",
                                 fine_tuning_rate));
+    command_
+        .option("--lora RANK", recipe.lora,
+                fmt::format("With --init: train only LoRA adapters of this rank, on every Linear layer; "
+                            "Adam's default rate is then {}",
+                            lora_rate))
+        .range(0, max_lora_rank)
+        .default_text("off");
     command_.option("--freeze PREFIX", recipe.frozen,
                     "Leave the parameters whose names begin so as they are");
 
@@ -130,8 +139,9 @@ void TrainFlags::take_initial_model() {
     recipe.model = initial.config;
     recipe.text = initial.codecs.source.options();
     if (options.training.optimizer == "adam") {  // a run that began with another default rate keeps it
-        options.training.rate =
-            resumes ? std::stod(detail::state_of(file).settings.at("--rate")) : fine_tuning_rate;
+        options.training.rate = resumes           ? std::stod(detail::state_of(file).settings.at("--rate"))
+                                : recipe.lora > 0 ? lora_rate
+                                                  : fine_tuning_rate;
         usual_optimizer_ = "adam";
     }
     const Metadata fixed = detail::settings_of(recipe);

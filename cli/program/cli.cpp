@@ -30,9 +30,10 @@ std::vector<Subcommand> built_in_subcommands() {
         {"evaluate", evaluate_command, "Measure a model on a test set: BLEU, chrF, perplexity and more"},
         {"align", align_command, "Show where a model looks as it translates a sentence"},
         {"report", report_command, "Compare models on one page, with the paper's table and figures"},
+        {"plot", plot_command, "Draw the learning curves of any runs"},
         {"data", data_command, "Describe a corpus, print its pairs or split it"},
         {"check", check_command, "Look for the faults that keep a model from learning"},
-        {"export", export_command, "Save a model as one file, at full or half precision"},
+        {"export", export_command, "Save a model, or its LoRA adapters, as one file"},
     };
 }
 

@@ -7,7 +7,7 @@ namespace heed::detail {
 namespace {
 
 void exercise(const Tensor& loss) {
-    if (loss.size() != 1) throw Error("loss: it returned {}; it must be one number", to_string(loss.shape()));
+    if (loss.size() != 1) throw Error("loss: it returned {}; it must be one number", loss.shape());
     if (loss.requires_grad()) GradientTable().backward(loss);
 }
 
@@ -28,7 +28,7 @@ Verdict judge_weights(const Tensor& attention, const Tensor& mask, Index step) {
     };
     if (attention.shape() != mask.shape()) {
         return finding(fmt::format("the attention is {}; it must be [source, batch], which is {}",
-                                   to_string(attention.shape()), to_string(mask.shape())),
+                                   attention.shape(), mask.shape()),
                        "An axis is extra or out of place. Average over any heads, then transpose.");
     }
     constexpr double tolerance = 1e-4;

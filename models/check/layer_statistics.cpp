@@ -5,11 +5,16 @@
 #include "models/check/checks.hpp"
 #include "models/layer_statistics.hpp"
 #include "models/search.hpp"
+#include "nn/hook.hpp"
 
 namespace heed {
 namespace {
 
 constexpr double stuck_share = 0.95;  // a healthy RNNsearch has up to 0.85 in its attention's tanh
+
+bool can_be_stuck(const std::string& operation) {
+    return operation != "linear" && operation != "gather" && operation != "output";
+}
 
 // The results of one kind of operation at one place.
 struct Site {
@@ -22,16 +27,27 @@ struct SiteCollector : Observer {
         landmark.pass(inputs);
         const bool is_lookup = name == "gather" && inputs[0].requires_grad() && inputs[0].node()->is_leaf;
         const bool is_layer = is_lookup || name == "linear" || name == "tanh" || name == "sigmoid" ||
-                              name == "relu" || name == "softmax" || name == "fused GRU";
-        if (!is_layer || !result.requires_grad() || result.size() == 0) return;
-        const std::string layer = landmark.layer();
-        auto site = std::find_if(sites.begin(), sites.end(),
-                                 [&](const Site& s) { return s.layer == layer && s.operation == name; });
-        if (site == sites.end()) site = sites.insert(site, {layer, std::string(name)});
-        result.keep_grad();
-        site->results.push_back(result);
+                              name == "relu" || name == "softmax";
+        if (is_layer) add(landmark.layer(), name, result);
     }
 
+    // The hook names a layer's own result exactly, and makes fused code run its operations one by one.
+    const Hook on_every_layer{[this](const Tensor& x, const std::string& point) {
+        if (x.node() != latest && !point.ends_with("input")) add(point, "output", x);
+        return x;
+    }};
+
+    void add(const std::string& layer, std::string_view operation, const Tensor& result) {
+        if (!result.requires_grad() || result.size() == 0) return;
+        auto site = std::find_if(sites.begin(), sites.end(),
+                                 [&](const Site& s) { return s.layer == layer && s.operation == operation; });
+        if (site == sites.end()) site = sites.insert(site, {layer, std::string(operation)});
+        result.keep_grad();
+        site->results.push_back(result);
+        latest = result.node();
+    }
+
+    std::shared_ptr<detail::Node> latest;
     detail::Landmark landmark;
     std::vector<Site> sites;
 };
@@ -52,7 +68,7 @@ double share_stuck(const Site& site) {
     }
     if (site.operation == "relu")
         return static_cast<double>(std::count(fired.begin(), fired.end(), false)) / fired.size();
-    return site.operation == "linear" || site.operation == "gather" ? 0 : stuck / all;
+    return can_be_stuck(site.operation) ? stuck / all : 0;
 }
 
 // Word k of a vocabulary is about 1 / k as common as its first.
@@ -116,10 +132,10 @@ std::string to_string(const std::vector<LayerStatistics>& layers) {
     std::string table = fmt::format("  {:<{}}  {:<9}  {:>10}  {:>8}  {:>5}\n", "After", width, "Operation",
                                     "Activation", "Gradient", "Stuck");
     for (const LayerStatistics& row : layers) {
-        const bool is_linear = row.operation == "linear" || row.operation == "gather";
-        std::string line = fmt::format("  {:<{}}  {:<9}  {:>10.3g}  {:>8.1e}  {:>5}  {}", row.layer, width,
-                                       row.operation, row.activation, row.gradient,
-                                       is_linear ? "" : fmt::format("{:.0f}%", 100 * row.stuck), row.fault());
+        std::string line = fmt::format(
+            "  {:<{}}  {:<9}  {:>10.3g}  {:>8.1e}  {:>5}  {}", row.layer, width, row.operation,
+            row.activation, row.gradient,
+            can_be_stuck(row.operation) ? fmt::format("{:.0f}%", 100 * row.stuck) : "", row.fault());
         table += line.erase(line.find_last_not_of(' ') + 1) + '\n';
     }
     return table;

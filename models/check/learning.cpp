@@ -63,7 +63,7 @@ struct StrayFinder : Observer {
     void after_forward(std::string_view, Tensor&, const std::vector<Tensor>& inputs) override {
         for (const Tensor& x : inputs) {
             if (x.requires_grad() && x.node()->is_leaf && known.insert(x.node()).second) {
-                strays.push_back(fmt::format("'{}' {}", x.node()->name, to_string(x.shape())));
+                strays.push_back(fmt::format("'{}' {}", x.node()->name, x.shape()));
             }
         }
     }

@@ -88,7 +88,7 @@ private:
         for (Gradient& input : to) {
             if (!backward_.empty() || !input.needed() || is_finite(input.buffer())) continue;
             backward_ = fmt::format(" It first went wrong in the backward step of '{}' (result {}).", name,
-                                    to_string(grad.shape()));
+                                    grad.shape());
             if (culprit_.empty()) culprit_ = name;
         }
     }

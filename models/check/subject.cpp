@@ -104,7 +104,7 @@ void Landmark::pass(const std::vector<Tensor>& inputs) {
 }
 
 std::string Landmark::describe(std::string_view operation, const Tensor& result) const {
-    return fmt::format("'{}' (result {}{}{})", operation, to_string(result.shape()),
+    return fmt::format("'{}' (result {}{}{})", operation, result.shape(),
                        parameter_.empty() ? "" : "; the last parameter used was ", parameter_);
 }
 

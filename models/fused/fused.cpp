@@ -20,7 +20,7 @@ public:
         const Tensor& owners = carried.at(0);
         const auto copy = [&](const Tensor& x) { return gather(x, owners, /*axis=*/1); };
         Attended seen =
-            NoGrad::active()
+            NoGrad::active() && !is_hooked()
                 ? detail::attend_shared(*this, memory, state, owners)
                 : BahdanauAttention::attend(
                       state, {copy(memory.annotations), copy(memory.keys), copy(memory.mask)}, {});
@@ -44,6 +44,7 @@ FusedRNNencdec::FusedRNNencdec(const Scope& scope, const ModelConfig& config)
 
 // With teacher forcing and no attention, every input of the decoder's GRU is known in advance.
 Tensor FusedRNNencdec::loss(const Batch& batch, double label_smoothing) const {
+    if (decoder_.is_hooked()) return RNNencdec::loss(batch, label_smoothing);
     const DecoderState start = encode(batch.source);
     const Tensor words = decoder_.embed(batch.previous);
     const Tensor contexts = broadcast_to(start.context, with_size(words.shape(), -1, start.context.size(1)));
@@ -69,6 +70,7 @@ DecoderState FusedRNNsearch::reorder(DecoderState state, const Tensor& rows) con
 }
 
 Tensor FusedRNNsearch::loss(const Batch& batch, double label_smoothing) const {
+    if (decoder_.is_hooked()) return RNNsearch::loss(batch, label_smoothing);
     const DecoderState start = encode(batch.source);
     const Tensor features = detail::attend_and_remember(
         static_cast<const GRUCell&>(*decoder_.cell), static_cast<const BahdanauAttention&>(*attention_),

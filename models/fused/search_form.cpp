@@ -17,8 +17,8 @@ public:
           model_(model),
           decoder_(model.decoder_),
           cell_(static_cast<const GRUCell&>(*decoder_.cell)),
-          W_t_(decoder_.readout.parameter("weight")),
-          b_t_(decoder_.readout.parameter("bias")),
+          W_t_(decoder_.readout.candidates.merged_weight()),
+          b_t_(decoder_.readout.candidates.bias),
           n_(cell_.hidden_size()),
           m_(decoder_.embedding.weight.size(1)) {}
 
@@ -92,6 +92,8 @@ private:
     mutable std::unordered_map<TokenId, Tensor> known_;  // projected words
 };
 
-std::unique_ptr<Translator> FusedRNNsearch::for_search() const { return std::make_unique<SearchForm>(*this); }
+std::unique_ptr<Translator> FusedRNNsearch::for_search() const {
+    return decoder_.is_hooked() ? nullptr : std::make_unique<SearchForm>(*this);
+}
 
 }  // namespace heed

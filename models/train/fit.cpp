@@ -144,9 +144,12 @@ private:
         window.tokens += report.target_tokens;
         const Index log_every = std::clamp<Index>(run_.total_steps / 100, 1, 100);
         if (state_.step % log_every == 0 || learner_->finished()) {
-            const LogPoint point = now(window.loss / window.tokens);
+            LogPoint point = now(window.loss / window.tokens);
             const double speed = window.tokens / (point.seconds - window.start_seconds);
-            if (log_) log_->training(point, report.rate, report.gradient_norm, speed);
+            point.measures = {{"rate", report.rate},
+                              {"gradient_norm", report.gradient_norm},
+                              {"tokens_per_second", std::round(speed)}};
+            if (log_) log_->training(point);
             window = {.start_seconds = point.seconds};
         }
         if (options_.on_step) options_.on_step(state_.step, report);
@@ -163,7 +166,9 @@ private:
     }
 
     void validate_model() {
-        const LogPoint point = now(finite_loss(options_.validation, /*over_ranks=*/true));
+        LogPoint point = now(finite_loss(options_.validation, /*over_ranks=*/true));
+        if (options_.validation.has_perplexity) point.measures["perplexity"] = std::exp(point.loss);
+        for (const auto& [name, measure] : options_.measures) point.measures[name] = of_current(measure);
         const bool best = !state_.best || point.loss < state_.best->loss;
         if (best) {
             if (may_write_model()) {
@@ -218,17 +223,24 @@ private:
         seconds_to_save_ = saved_seconds_ - began;
     }
 
-    // The loss of current(). The objective uses the model's own tensors, so the mean is swapped into them.
-    double finite_loss(const Objective& objective, bool over_ranks) {
-        double loss = 0;
+    // A measure of current(). It uses the model's own tensors, so the mean is swapped into them.
+    double of_current(const std::function<double()>& measure) {
+        const NoGrad no_grad;
         swap_in_mean();
         try {
-            loss = mean_loss(objective, options_.training.batch_size, options_.training.threads, over_ranks);
+            const double value = measure();
+            swap_in_mean();
+            return value;
         } catch (...) {
             swap_in_mean();
             throw;
         }
-        swap_in_mean();
+    }
+
+    double finite_loss(const Objective& objective, bool over_ranks) {
+        const double loss = of_current([&] {
+            return mean_loss(objective, options_.training.batch_size, options_.training.threads, over_ranks);
+        });
         if (std::isfinite(loss)) return loss;
         throw Diverged("the loss is {} after step {}, so training has diverged; try a lower learning rate",
                        loss, state_.step);
@@ -307,6 +319,11 @@ FitResult fit(Module& model, const Objective& objective, const FitOptions& optio
     }
     if (options.validation.loss && options.validation.examples < 1) {
         throw Error("there are too few examples to spare any for validation");
+    }
+    for (const auto& [name, measure] : options.measures) {
+        if (is_log_key(name)) throw Error("fit: the measure's name '{}' is Heed's own; choose another", name);
+        if (options.validation.examples < 1)
+            throw Error("fit: the measure '{}' needs validation examples", name);
     }
     return TrainingLoop(model, objective, options).run();
 }

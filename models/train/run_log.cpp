@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <set>
 
 #include "models/files/json.hpp"
 #include "models/run_folder.hpp"
@@ -47,21 +48,29 @@ RunDescription description_in(const JsonObject& line) {
             .total_steps = line.get<Index>("total_steps")};
 }
 
-std::string point_line(const std::string& event, const LogPoint& point, const JsonFields& more) {
+std::string point_line(const std::string& event, const LogPoint& point, const JsonFields& more = {}) {
     JsonFields fields{{"event", event},
                       {"step", point.step},
                       {"epoch", std::round(point.epoch * 1e4) / 1e4},
                       {"seconds", std::round(point.seconds * 1e3) / 1e3},
                       {"loss", point.loss}};
+    fields.insert(fields.end(), point.measures.begin(), point.measures.end());
     fields.insert(fields.end(), more.begin(), more.end());
     return to_json(fields);
 }
 
 LogPoint point_in(const JsonObject& line) {
-    return {.step = line.get<Index>("step"),
-            .epoch = line.get<double>("epoch"),
-            .seconds = line.get<double>("seconds"),
-            .loss = line.get<double>("loss")};
+    LogPoint point{.step = line.get<Index>("step"),
+                   .epoch = line.get<double>("epoch"),
+                   .seconds = line.get<double>("seconds"),
+                   .loss = line.get<double>("loss")};
+    for (const auto& [key, value] : line.fields) {
+        const bool is_number =
+            value && (std::holds_alternative<double>(*value) || std::holds_alternative<Index>(*value));
+        if (is_number && key != "step" && key != "epoch" && key != "seconds" && key != "loss")
+            point.measures[key] = line.get<double>(key);
+    }
+    return point;
 }
 
 // -1 for the first line, and for one that a power cut has garbled.
@@ -72,6 +81,13 @@ Index step_in(const std::string& line) try {
 }
 
 }  // namespace
+
+bool is_log_key(const std::string& key) {
+    static const std::set<std::string> keys{
+        "event", "step",       "epoch", "seconds",       "loss",
+        "best",  "perplexity", "rate",  "gradient_norm", "tokens_per_second"};
+    return keys.contains(key);
+}
 
 RunLog read_run_log(const std::filesystem::path& path) {
     std::error_code ignored;
@@ -107,16 +123,10 @@ LogWriter::LogWriter(std::filesystem::path path, const RunDescription& run, Inde
     write_atomically(path_, kept);
 }
 
-void LogWriter::training(const LogPoint& point, double rate, double gradient_norm,
-                         double tokens_per_second) const {
-    append(point_line("train", point,
-                      {{"rate", rate},
-                       {"gradient_norm", gradient_norm},
-                       {"tokens_per_second", std::round(tokens_per_second)}}));
-}
+void LogWriter::training(const LogPoint& point) const { append(point_line("train", point)); }
 
 void LogWriter::validation(const LogPoint& point, bool best) const {
-    append(point_line("valid", point, {{"perplexity", std::exp(point.loss)}, {"best", best}}));
+    append(point_line("valid", point, {{"best", best}}));
 }
 
 void LogWriter::append(const std::string& line) const {

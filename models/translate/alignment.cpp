@@ -48,8 +48,8 @@ AttentionMap merged(std::string translation, const Grouping& source, const Group
                     const Tensor& attention) {
     const Shape expected{std::ssize(target.unit_of), std::ssize(source.unit_of)};
     if (attention.shape() != expected) {
-        throw Error("attention map: the weights are {}; these sentences need {}",
-                    to_string(attention.shape()), to_string(expected));
+        throw Error("attention map: the weights are {}; these sentences need {}", attention.shape(),
+                    to_string(expected));
     }
     std::vector weights(target.labels.size(), std::vector<double>(source.labels.size()));
     std::vector<int> rows_in(target.labels.size());

@@ -1,6 +1,7 @@
 #include "models/ensemble.hpp"
 
 #include "autograd/runtime/require.hpp"
+#include "nn/lora.hpp"
 
 namespace heed {
 namespace {
@@ -73,10 +74,14 @@ TranslationModel load_ensemble(const std::vector<std::filesystem::path>& paths, 
     detail::require_between("the number of models in an ensemble", std::ssize(paths), 1,
                             max_ensemble_members);
     TranslationModel all = load_model(paths[0], form);
-    if (paths.size() == 1) return all;
     std::vector<std::unique_ptr<Translator>> members;
     members.push_back(std::move(all.translator));
     for (std::size_t i = 1; i < paths.size(); ++i) {
+        if (SavedModel(paths[i]).kind() == adapters_kind) {
+            load_adapters(*members.back(), paths[i]);
+            detail::require_finite(members.back()->parameters(), paths[i].string());
+            continue;
+        }
         TranslationModel model = load_model(paths[i], form);
         if (const std::string fault = difference(all.codecs, model.codecs); !fault.empty()) {
             throw Error(
@@ -86,8 +91,9 @@ TranslationModel load_ensemble(const std::vector<std::filesystem::path>& paths, 
         }
         members.push_back(std::move(model.translator));
     }
-    all.config.model = "ensemble";
-    all.translator = std::make_unique<Ensemble>(std::move(members));
+    if (members.size() > 1) all.config.model = "ensemble";
+    all.translator =
+        members.size() > 1 ? std::make_unique<Ensemble>(std::move(members)) : std::move(members[0]);
     return all;
 }
 

@@ -11,6 +11,7 @@
 #include "models/model_settings.hpp"
 #include "models/pretrained/pretrained.hpp"
 #include "models/search.hpp"
+#include "nn/lora.hpp"
 
 namespace heed {
 
@@ -86,6 +87,9 @@ void validate(const Recipe& recipe) {
     detail::require_between("max_length", recipe.pairs.max_length, 1, max_sentence_tokens);
     detail::require_between("max_pairs", recipe.pairs.max_pairs, 0, max_corpus_lines);
     detail::require_between("sampled_words", recipe.sampled_words, 0, max_vocabulary_size);
+    detail::require_between("LoRA's rank", recipe.lora, 0, max_lora_rank);
+    if (recipe.lora > 0 && recipe.initial_model.empty())
+        throw Error("LoRA adapts a trained model: name one with --init");
 }
 
 LeftOut select_pairs(std::vector<SentencePair>& pairs, const PairSelection& selection,
@@ -150,6 +154,7 @@ Metadata detail::settings_of(const Recipe& recipe) {
          {"--reference", text_of(!fused)},
          {"--label-smoothing", text_of(recipe.training.label_smoothing)},
          {"--sampled-words", text_of(recipe.sampled_words)},
+         {"--lora", text_of(recipe.lora)},
          {"--initialization", recipe.initialization},
          {"--init", initial.empty()
                         ? "none"

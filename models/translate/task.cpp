@@ -9,6 +9,7 @@
 #include "models/train/data_parallel.hpp"
 #include "models/translate/word_store.hpp"
 #include "nn/freeze.hpp"
+#include "nn/lora.hpp"
 
 namespace heed::detail {
 namespace {
@@ -145,8 +146,17 @@ void TranslationTask::make_model(std::optional<TranslationModel> earlier) {
     model.config.source_words = model.codecs.source.vocabulary().size();
     model.config.target_words = model.codecs.target.vocabulary().size();
     start_.config = earlier ? upgraded(model.config) : model.config;
+    std::map<std::string, Tensor> weights, adapters;
+    if (earlier && earlier->translator) {
+        for (const auto& [name, x] : earlier->translator->parameters())
+            (is_adapter(name) ? adapters : weights)[name] = x.detach();
+    } else if (earlier) {
+        adapters = checkpoint_in(options_.folder->path()).read_adapters("model.");
+    }
     const auto make = [&](const ScopeOptions& scope) {
         std::unique_ptr<Translator> made = make_translator(start_.config, recipe_.form, Scope(scope));
+        attach_adapters(*made, adapters);
+        if (recipe_.lora > 0) add_lora(*made, {.rank = recipe_.lora, .seed = recipe_.training.seed});
         for (const std::string& prefix : recipe_.frozen) freeze(*made, prefix);
         return made;
     };
@@ -156,10 +166,7 @@ void TranslationTask::make_model(std::optional<TranslationModel> earlier) {
     require_forms_agree(start_.config, recipe_.form);
 
     ScopeOptions scope{.seed = recipe_.training.seed};
-    if (earlier && earlier->translator) {
-        auto& stored = scope.stored.emplace();
-        for (const auto& [name, tensor] : earlier->translator->parameters()) stored[name] = tensor.detach();
-    }
+    if (!weights.empty()) scope.stored = weights;
     model.translator = make(scope);
     const auto is_shared = [](const NamedTensor& tied) { return tied.name.ends_with("embedding.weight"); };
     if (model.config.share_embeddings && std::ranges::none_of(model.translator->tied_parameters(), is_shared))

@@ -12,7 +12,8 @@ Objective translation_objective(const Translator& model, std::vector<Example> ex
     return {.examples = std::ssize(*all),
             .loss = loss,
             .tokens = [all](const Indices& chosen) { return detail::count_target_tokens(*all, chosen); },
-            .batches = [all](Index size, Random& random) { return shuffled_batches(*all, size, random); }};
+            .batches = [all](Index size, Random& random) { return shuffled_batches(*all, size, random); },
+            .has_perplexity = true};
 }
 
 }  // namespace heed

@@ -18,7 +18,7 @@ RunResult run_training(const Recipe& recipe, std::vector<SentencePair> pairs, co
                        .on_validation = options.on_validation};
     task.add_to(fitting);
     const FitResult result = fit(*task.model.translator, task.objective, fitting);
-    if (!recipe.frozen.empty()) unfreeze(*task.model.translator);
+    if (!recipe.frozen.empty() || recipe.lora > 0) unfreeze(*task.model.translator);
     return {result, std::move(task.model)};
 }
 

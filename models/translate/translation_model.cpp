@@ -7,6 +7,7 @@
 #include "models/files/json.hpp"
 #include "models/files/upgrade.hpp"
 #include "models/model_settings.hpp"
+#include "nn/lora.hpp"
 
 namespace heed {
 
@@ -76,6 +77,10 @@ ModelConfig detail::upgraded(ModelConfig config) {
 
 TranslationModel detail::describe_model(const SavedModel& file) try {
     if (file.kind().empty()) throw Error("not a Heed model: its metadata has no format_version");
+    if (file.kind() == adapters_kind)
+        throw Error(
+            "it holds LoRA adapters alone. Name their base model first, as in `heed export BASE ADAPTERS "
+            "--out FILE`");
     if (file.kind() != "translator" && file.kind() != checkpoint_kind)
         throw Error("not a translator: it holds a {:.40}", file.kind());
     if (!file.metadata().contains("config"))
@@ -114,6 +119,7 @@ TranslationModel load_model(SavedModel file, Form form) {
                             to_string(x.dtype()));
         }
         model.translator = make_translator(model.config, form, Scope({.stored = tensors}));
+        detail::attach_adapters(*model.translator, file.read_adapters());
         for (const NamedTensor& named : model.translator->parameters()) tensors.erase(named.name);
         if (!tensors.empty())
             throw Error("the tensor '{}' is no part of the model {}", tensors.begin()->first,

@@ -18,7 +18,7 @@ kernels::AdditiveAttention make_kernel(const BahdanauAttention& attention, const
     return {.annotations = memory.annotations,
             .keys = memory.keys,
             .mask = memory.mask.to(DType::int32),
-            .v = attention.energy.weight,
+            .v = attention.energy.merged_weight(),
             .owners = owners};
 }
 
@@ -49,7 +49,7 @@ Tensor attend_and_remember(const GRUCell& cell, const BahdanauAttention& attenti
     const auto for_each_token = [&](Index size) {
         return Tensor::empty({in.steps, in.batch, size}, words.dtype());
     };
-    const Tensor W = cell.weight_ih, W_a = attention.query.weight;
+    const Tensor W = cell.weight_ih, W_a = attention.query.merged_weight();
     const Tensor features = for_each_token(in.n + W.size(1));
     const Tensor queries = for_each_token(W_a.size(0)), weights = for_each_token(memory.mask.size(0));
     const kernels::AdditiveAttention look = make_kernel(attention, memory, own_sentences(memory));

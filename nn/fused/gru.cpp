@@ -12,6 +12,7 @@ using kernels::Matrix;
 using Ids = std::vector<std::int32_t>;
 
 State FusedGRUCell::step(const Tensor& x, const State& state) const {
+    if (is_hooked()) return GRUCell::step(x, state);
     require_shape(in_layer("GRU"), "the input", x.shape(), {-1, input_size()});
     const Index batch = x.size(0);
     require_shape(in_layer("GRU"), "the state", state.at(0).shape(), {batch, hidden_size()});
@@ -22,6 +23,7 @@ State FusedGRUCell::step(const Tensor& x, const State& state) const {
 
 // Padding costs nothing: only the real tokens are lined up, in the order in which they are read.
 Unrolled FusedGRUCell::unroll(const Tensor& inputs, const UnrollOptions& options) const {
+    if (is_hooked()) return GRUCell::unroll(inputs, options);
     const Tensor initial = first_state(inputs, options)[0];
     const Index length = inputs.size(0), batch = inputs.size(1);
     const std::vector<double> real =

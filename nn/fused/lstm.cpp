@@ -6,6 +6,7 @@
 namespace heed {
 
 State FusedLSTMCell::step(const Tensor& x, const State& state) const {
+    if (is_hooked()) return LSTMCell::step(x, state);
     const Tensor a = gate_inputs(x, state);
     const Tensor& c = state[1];
     kernels::require_same_floats(in_layer("LSTM"), a, c);

@@ -28,8 +28,8 @@ Seen fused_dot_product_attention(const Tensor& queries, const KeyValueCache& off
     const Tensor weights = is_step ? kernels::dot_with_each(queries, keys, owners)
                                    : matmul(queries.detach(), keys.detach(), {.right = true});
     if (mask.defined() && !broadcasts_to(mask.shape(), weights.shape())) {
-        throw Error("{}: the mask is {}; it must broadcast to the weights, {}", name, to_string(mask.shape()),
-                    to_string(weights.shape()));
+        throw Error("{}: the mask is {}; it must broadcast to the weights, {}", name, mask.shape(),
+                    weights.shape());
     }
     require_mask(name, mask);
     kernels::softmax_in_place(weights, scale, mask);

@@ -12,7 +12,10 @@ namespace heed {
 
 Tensor fused_cross_entropy(const Linear& output, const Tensor& x, const Tensor& targets,
                            double label_smoothing) {
-    const Tensor W = output.weight;
+    if (output.is_hooked())
+        return cross_entropy(output(x), targets,
+                             {.label_smoothing = label_smoothing, .reduction = Reduction::sum});
+    const Tensor W = output.merged_weight();
     kernels::require_same_floats("fused_cross_entropy", x, W);
     require_shape("fused_cross_entropy", "the input", x.shape(), {-1, W.size(1)});
     require_shape("fused_cross_entropy", "the shape of the targets", targets.shape(), {x.size(0)});
@@ -39,7 +42,7 @@ Tensor fused_cross_entropy(const Linear& output, const Tensor& x, const Tensor& 
 Tensor sampled_cross_entropy(const Linear& output, const Tensor& x, const Tensor& targets,
                              double label_smoothing, Index samples) {
     const Index words = output.weight.size(0);
-    if (samples == 0 || samples >= words || !output.is_training())
+    if (samples == 0 || samples >= words || !output.is_training() || output.is_hooked())
         return fused_cross_entropy(output, x, targets, label_smoothing);
     require_ids("sampled_cross_entropy", targets, words);
     double c = 1;
@@ -58,7 +61,7 @@ Tensor sampled_cross_entropy(const Linear& output, const Tensor& x, const Tensor
     }
     const Tensor ids = Tensor::ids(chosen);
     Linear part(Scope(), x.size(-1), ids.size(),
-                {.bias = false, .shared_weight = gather(output.weight, ids)});
+                {.bias = false, .shared_weight = gather(output.merged_weight(), ids)});
     part.bias = Tensor::from(corrections, ids.shape(), x.dtype());
     if (output.bias.defined()) part.bias = part.bias + gather(output.bias, ids);
     return fused_cross_entropy(part, x, gather(Tensor::ids(place), targets), label_smoothing);

@@ -77,7 +77,7 @@ Entry parse_entry(const std::string& name, const Json& tensor) try {
     const Entry entry{type->read_as, shape, offsets[0], offsets[1], code};
     const Index needed = element_count(shape) * type->bytes;
     if (entry.end - entry.begin != needed) {
-        throw Error("{} {} takes {} bytes, but its offsets span {}", to_string(shape), code, needed,
+        throw Error("{} {} takes {} bytes, but its offsets span {}", shape, code, needed,
                     entry.end - entry.begin);
     }
     return entry;
@@ -291,9 +291,8 @@ void SafetensorsReader::read_into(const std::vector<NamedTensor>& destinations) 
         } else if (const Entry& entry = found->second;
                    entry.shape != tensor.shape() ||
                    (entry.dtype == DType::int32) != (tensor.dtype() == DType::int32)) {
-            faults.push_back(fmt::format("the tensor '{}' is {} {} where {} {} is needed", name,
-                                         to_string(entry.shape), to_string(entry.dtype),
-                                         to_string(tensor.shape()), to_string(tensor.dtype())));
+            faults.push_back(fmt::format("the tensor '{}' is {} {} where {} {} is needed", name, entry.shape,
+                                         to_string(entry.dtype), tensor.shape(), to_string(tensor.dtype())));
         }
     }
     for (const auto& [name, entry] : entries_) {

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "autograd/kernels/half.hpp"
+#include "nn/lora.hpp"
 
 namespace heed {
 namespace {
@@ -57,6 +58,13 @@ void require_known_version(const std::string& file, const std::string& text) {
 
 }  // namespace
 
+std::uint32_t detail::checksum_of(std::vector<NamedTensor> tensors, StoredType type) {
+    std::ranges::sort(tensors, {}, &NamedTensor::name);
+    Crc crc;
+    for (const auto& [name, tensor] : tensors) crc.add(name, as_stored(tensor, type));
+    return crc.value;
+}
+
 void write_model_file(const std::filesystem::path& path, const std::string& kind,
                       const std::vector<NamedTensor>& tensors, const Metadata& settings, Metadata metadata,
                       StoredType type) {
@@ -66,11 +74,8 @@ void write_model_file(const std::filesystem::path& path, const std::string& kind
     metadata.insert({{version_key, fmt::to_string(model_format_version)}, {kind_key, kind}});
     for (const auto& [name, value] : settings) metadata[std::string(setting_prefix) + name] = value;
 
-    std::vector<NamedTensor> by_name = tensors;
-    std::ranges::sort(by_name, {}, &NamedTensor::name);
-    Crc crc;
-    for (const auto& [name, tensor] : by_name) crc.add(name, as_stored(tensor, type));
-    metadata.emplace(checksum_key, fmt::format("{:08x}-{:08x}", crc_of(metadata), crc.value));
+    metadata.emplace(checksum_key,
+                     fmt::format("{:08x}-{:08x}", crc_of(metadata), detail::checksum_of(tensors, type)));
     write_safetensors(path, tensors, metadata, type);
 }
 
@@ -129,6 +134,15 @@ void ModelFile::read_into(const std::vector<NamedTensor>& destinations) {
     file_.read_into(destinations);
 }
 
+std::map<std::string, Tensor> ModelFile::read_adapters(const std::string& prefix) {
+    std::map<std::string, Tensor> adapters;
+    for (const auto& [name, entry] : file_.entries()) {
+        if (name.starts_with(prefix) && detail::is_adapter(name))
+            adapters[name.substr(prefix.size())] = file_.read(name);
+    }
+    return adapters;
+}
+
 void ModelFile::load_into(Module& module) {
     require_same_settings(module);
     // Other programs store a tied weight under its second name, or under both.
@@ -143,7 +157,17 @@ void ModelFile::load_into(Module& module) {
             wanted.push_back(tied);
         }
     }
+    // The module gains an adapter only once everything has been read.
+    std::map<std::string, Tensor> adapters = read_adapters();
+    for (const NamedTensor& named : wanted) adapters.erase(named.name);
+    for (const auto& [name, tensor] : adapters) wanted.push_back({name, tensor});
+    try {
+        detail::require_adapters_fit(module, adapters);
+    } catch (const Error& error) {
+        throw Error("{}: {}", name(), error.what());
+    }
     read_into(wanted);
+    detail::attach_adapters(module, adapters);
 }
 
 void ModelFile::require_same_settings(const Module& module) const {

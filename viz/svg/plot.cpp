@@ -26,7 +26,7 @@ bool has_points(const Series& series) {
     return series.mark == Mark::automatic ? series.y.size() <= 30 : series.mark != Mark::line;
 }
 
-Scale x_scale(const Plot& plot) {
+Scale x_scale(const Plot& plot, int ticks) {
     if (plot.width < 240 || plot.height < 160) {
         throw std::invalid_argument(fmt::format("plot: the size is {} by {}; it must be at least 240 by 160",
                                                 plot.width, plot.height));
@@ -43,10 +43,10 @@ Scale x_scale(const Plot& plot) {
         }
         for (std::size_t i = 0; i < series.y.size(); ++i) values.push_back(x_of(series, i));
     }
-    return {plot.x, values, plot.width / 80};
+    return {plot.x, values, ticks};
 }
 
-Scale y_scale(const Plot& plot, Kind kind) {
+Scale y_scale(const Plot& plot, Kind kind, int ticks) {
     std::vector<double> values;
     for (const Series& series : plot.series) {
         for (const double y : series.y) {
@@ -56,7 +56,7 @@ Scale y_scale(const Plot& plot, Kind kind) {
                 values.insert(values.end(), {plot.y.log ? y / 2 : 0, y * (plot.y.log ? 2 : 1.1)});
         }
     }
-    return {plot.y, values, plot.height / 50};
+    return {plot.y, values, ticks};
 }
 
 // A rectangle in pixels, by its centre.
@@ -92,7 +92,10 @@ Box label_place(const Box& point, double width, const Box& frame, const std::vec
 class Chart {
 public:
     Chart(const Plot& plot, Kind kind)
-        : plot_(plot), kind_(kind), x_(x_scale(plot)), y_(y_scale(plot, kind)) {
+        : plot_(plot),
+          kind_(kind),
+          x_(x_scale(plot, plot.width / 80)),
+          y_(y_scale(plot, kind, plot.height / 50)) {
         const double left = std::min(y_.widest_label() + (plot.y.label.empty() ? 18 : 38), plot.width / 2.0);
         x_.place(left, plot.width - (plot.field.value ? field_key_width : 24));
         const double top = legend(canvas_.heading(plot.title, plot.width)) + 6;
@@ -155,6 +158,8 @@ public:
         }
         return document();
     }
+
+    double height() const { return height_; }
 
 private:
     int style(const Series& series) const { return series.style.value_or(&series - plot_.series.data()); }
@@ -266,7 +271,23 @@ private:
 
 }  // namespace
 
+std::pair<Scale, Scale> detail::scales_of(const Plot& plot, int x_ticks, int y_ticks) {
+    return {x_scale(plot, x_ticks), y_scale(plot, Kind::lines, y_ticks)};
+}
+
 std::string svg_plot(const Plot& plot) { return Chart(plot, Kind::lines).lines(); }
+
+std::string svg_plots(const std::vector<Plot>& plots) {
+    Canvas canvas;
+    double width = 0, height = 0;
+    for (const Plot& plot : plots) {
+        Chart chart(plot, Kind::lines);
+        canvas.add(R"svg(<g transform="translate(0 {:.0f})">{}</g>)svg", height, chart.lines());
+        width = std::max<double>(width, plot.width);
+        height += chart.height();
+    }
+    return canvas.document(width, height, "Line charts");
+}
 
 std::string svg_bar_chart(const Plot& plot) {
     for (const Series& series : plot.series) {

@@ -44,6 +44,9 @@ private:
     std::vector<Tick> ticks_;
 };
 
+// The two scales of a line plot. Throws std::invalid_argument if a series is uneven.
+std::pair<Scale, Scale> scales_of(const Plot& plot, int x_ticks, int y_ticks);
+
 // Short and exact enough for a label: "0.25", "20,000", "1e-6".
 std::string number_label(double value, int digits = 10);
 

@@ -24,7 +24,7 @@ set_target_properties(kernels PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
 # The rest is made small, a folder at a time. The linker drops whatever no figure calls.
 add_executable(heed platform/crc32.cpp platform/models.cpp platform/unicode.cpp ${root}/data/reading/codec_metadata.cpp
   ${root}/tutorials/11-rnnsearch/probes.cpp)
-foreach(folder autograd autograd/inspect autograd/ops autograd/runtime nn nn/fused nn/io optim optim/blocks
+foreach(folder autograd autograd/inspect autograd/ops autograd/runtime nn nn/fused nn/io nn/scope optim optim/blocks
     data data/builtin data/metrics data/text models models/check models/files models/fused models/train models/translate docs/site/wasm)
   file(GLOB sources CONFIGURE_DEPENDS ${root}/${folder}/*.cpp)
   target_sources(heed PRIVATE ${sources})

@@ -48,6 +48,15 @@ int train(cli::Command& command) {
     const Codecs codecs = learn_label_codecs(split.train, {.min_count = 2});
     Classifier model(Scope({.seed = flags.options.training.seed}), codecs.source.vocabulary().size(),
                      codecs.target.vocabulary().size());
+
+    const auto correct = [&model, held_out = encode_pairs(split.valid, codecs)](const Shard& shard) {
+        const Batch batch = make_batch(held_out, shard.examples);
+        return Tensor::scalar(accuracy(model(batch.source), batch.target.ids[0]));
+    };
+    flags.options.measures["accuracy"] = [&] {  // mean_loss averages any value over the examples
+        return mean_loss({.examples = std::ssize(split.valid), .loss = correct}, 32,
+                         flags.options.training.threads);
+    };
     return flags.fit(model, objective(model, split.train, codecs), objective(model, split.valid, codecs),
                      to_metadata(codecs));
 }

@@ -34,7 +34,11 @@ Objective objective(const CharacterGRU& model, const Tensor& windows) {
     const auto tokens = [time = windows.size(1)](const Indices& some) {
         return std::ssize(some) * (time - 1);
     };
-    return {.examples = windows.size(0), .loss = loss, .tokens = tokens, .fingerprint = fingerprint(windows)};
+    return {.examples = windows.size(0),
+            .loss = loss,
+            .tokens = tokens,
+            .fingerprint = fingerprint(windows),
+            .has_perplexity = true};
 }
 
 int train(cli::Command& command) {
