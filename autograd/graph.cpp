@@ -170,6 +170,7 @@ Tensor Tensor::with_grad(const std::string& name) const {
     if (dtype_ == DType::int32) throw Error("with_grad: an int32 tensor cannot have a gradient");
     NodePointer leaf = make_node(name, *this);
     leaf->is_leaf = leaf->keeps_grad = true;
+    if (defined()) storage_->is_trained = true;
     note_copied_by(nullptr);  // a leaf is meant to be changed, wherever its first values came from
     return with_node(std::move(leaf));
 }

@@ -27,8 +27,9 @@ Tensor operator/(double a, const Tensor& b);
 Tensor operator-(const Tensor& x);
 Tensor pow(const Tensor& base, const Tensor& exponent);
 Tensor pow(const Tensor& base, double exponent);
-// x += y means x = x + y, so other handles to x keep the old values. A parameter is the exception: under
-// NoGrad it is changed in place, as in `weight -= rate * weight.grad()`, and otherwise it is refused.
+// x += y means x = x + y, so other handles keep the old values. A whole parameter under NoGrad is changed in
+// place, as in `weight -= rate * weight.grad()`. Any other use on a parameter's or a gradient's elements is
+// refused.
 Tensor& operator+=(Tensor& a, const Tensor& b);
 Tensor& operator-=(Tensor& a, const Tensor& b);
 Tensor& operator*=(Tensor& a, const Tensor& b);
@@ -52,6 +53,7 @@ Tensor equal(const Tensor& a, double b);
 Tensor where(const Tensor& condition, const Tensor& a, const Tensor& b);  // a where it is not 0, else b
 Tensor where(const Tensor& condition, const Tensor& a, double b);
 Tensor where(const Tensor& condition, double a, const Tensor& b);
+Tensor where(const Tensor& condition, double a, double b);  // float32, or float64 like the condition
 Tensor masked_fill(const Tensor& x, const Tensor& mask, double value);  // `value` where the mask is not 0
 Tensor tril(const Tensor& x, Index diagonal = 0);  // 0 above that diagonal of the last two axes
 Tensor maximum(const Tensor& a, const Tensor& b);
@@ -191,5 +193,10 @@ Tensor mean(const Tensor&, std::floating_point auto, bool = false) = delete;
 Tensor softmax(const Tensor&, std::floating_point auto) = delete;      // for a temperature, divide x by it
 Tensor log_softmax(const Tensor&, std::floating_point auto) = delete;  // likewise
 Tensor masked_softmax(const Tensor&, const Tensor&, std::floating_point auto) = delete;
+Tensor normalize(const Tensor&, std::floating_point auto) = delete;   // the axis comes before epsilon
+Tensor normalize(const Tensor&, int, std::integral auto) = delete;    // there is no argument p
+Sorted topk(const Tensor&, Index, std::same_as<bool> auto) = delete;  // the axis comes before `largest`
+Sorted sort(const Tensor&, std::same_as<bool> auto) = delete;         // and before `descending`
+Tensor argsort(const Tensor&, std::same_as<bool> auto) = delete;
 
 }  // namespace heed

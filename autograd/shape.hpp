@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <iosfwd>
@@ -27,6 +28,7 @@ std::ostream& operator<<(std::ostream& stream, const Shape& shape);
 // One axis or several: 1, or {0, 2}.
 struct Axes : std::vector<int> {
     Axes(int axis) : vector{axis} {}
+    Axes(std::same_as<bool> auto) = delete;  // var(x, false) would mean axis 0
     Axes(std::initializer_list<int> axes) : vector(axes) {}
     Axes(std::vector<int> axes) : vector(std::move(axes)) {}
 };

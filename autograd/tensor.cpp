@@ -127,8 +127,11 @@ void Tensor::note_change() const {
 
 void Tensor::expect_changes() const {
     storage_->changes.ignore();
+    storage_->is_trained.store(true, std::memory_order_relaxed);
     note_copied_by(nullptr);
 }
+
+bool Tensor::is_trained() const { return defined() && storage_->is_trained; }
 
 void Tensor::note_copied_by(const char* operation) const {
     if (defined()) storage_->copied_by.store(operation, std::memory_order_relaxed);

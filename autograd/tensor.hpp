@@ -99,6 +99,7 @@ public:
     Tensor with_node(std::shared_ptr<detail::Node> node) const;
     bool is_sole_owner() const { return data_.use_count() == 1; }
     bool shares_storage_with(const Tensor& other) const { return storage_ == other.storage_; }
+    bool is_trained() const;  // whether the elements belong to a parameter or a gradient
     Tensor part(const Shape& shape, Index offset = 0) const;  // view(), outside the graph
     void note_change() const;                                 // of these elements, in place
     void expect_changes() const;                              // of a sum of gradients

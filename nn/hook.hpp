@@ -16,7 +16,7 @@ namespace heed {
 // thread.
 class Hook {
 public:
-    // The function returns the value to go on with: its argument, if it only reads. Gradients flow through
+    // The function returns the value to go on with, and gradients flow through
     // it.
     using Function = std::function<Tensor(const Tensor& value)>;
     using NamedFunction = std::function<Tensor(const Tensor& value, const std::string& point)>;
@@ -24,6 +24,15 @@ public:
     // In `points`, * stands for any text: "decoder.*.cross.weights". It is an error if no point matches.
     [[nodiscard]] Hook(const Module& module, const std::string& points, NamedFunction function);
     [[nodiscard]] Hook(const Module& module, const std::string& points, Function function);
+
+    // A function that returns nothing only reads.
+    template <typename Read>
+        requires std::is_void_v<std::invoke_result_t<Read, const Tensor&>>
+    [[nodiscard]] Hook(const Module& module, const std::string& points, Read read)
+        : Hook(module, points, Function([read](const Tensor& x) mutable {
+                   read(x);
+                   return x;
+               })) {}
 
     // For every point of every module, on this thread alone.
     [[nodiscard]] explicit Hook(NamedFunction function);

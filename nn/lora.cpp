@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
+
 #include "autograd/runtime/require.hpp"
 #include "nn/scope/tree.hpp"
 
@@ -31,6 +33,10 @@ std::string base_checksum(const Module& model) {
     return fmt::format("{:08x}", detail::checksum_of(parameters_of(model, /*adapters=*/false)));
 }
 
+void freeze_base(const Module& model) {
+    for (const auto& [name, x] : model.parameters()) x.node()->is_frozen = !detail::is_adapter(name);
+}
+
 }  // namespace
 
 void add_lora(Module& model, const LoraOptions& options) {
@@ -48,8 +54,9 @@ void add_lora(Module& model, const LoraOptions& options) {
                 continue;
             matched = true;
             if (layer->lora_a.defined() && layer->lora_a.size(0) != options.rank)
-                throw Error("add_lora: '{}' has an adapter of rank {}, not {}", name, layer->lora_a.size(0),
-                            options.rank);
+                throw Error(
+                    "add_lora: '{}' has an adapter of rank {}, not {}; give that rank to train it further",
+                    name, layer->lora_a.size(0), options.rank);
             if (layer->lora_a.defined() || adapters.contains(path + "weight_lora_a")) continue;
 
             const Index outputs = layer->linear_weight.size(0), inputs = layer->linear_weight.size(1);
@@ -62,7 +69,7 @@ void add_lora(Module& model, const LoraOptions& options) {
                         names.empty() ? " none" : names);
     }
     detail::attach_adapters(model, adapters);
-    for (const auto& [name, x] : model.parameters()) x.node()->is_frozen = !detail::is_adapter(name);
+    freeze_base(model);
 }
 
 void merge_lora(Module& model) {
@@ -79,6 +86,11 @@ void merge_lora(Module& model) {
 void save_adapters(const Module& model, const std::filesystem::path& path, StoredType type) {
     const std::vector<NamedTensor> adapters = parameters_of(model, /*adapters=*/true);
     if (adapters.empty()) throw Error("the model has no LoRA adapters to save");
+    const std::vector<NamedTensor> base = parameters_of(model, /*adapters=*/false);
+    const auto trained = std::ranges::find_if(base, &Tensor::requires_grad, &NamedTensor::tensor);
+    if (trained != base.end() && !std::ranges::all_of(base, &Tensor::requires_grad, &NamedTensor::tensor))
+        throw Error("save_adapters: '{}' is trained too, and would be lost; save the whole model",
+                    trained->name);
     write_model_file(path, adapters_kind, adapters, model.settings(),
                      {{"base_checksum", base_checksum(model)}}, type);
 }
@@ -101,6 +113,7 @@ void load_adapters(Module& model, const std::filesystem::path& path) {
                         name);
     }
     detail::attach_adapters(model, adapters);
+    freeze_base(model);
 }
 
 void Branch::set_adapter(const Tensor& a, const Tensor& b) {

@@ -65,6 +65,8 @@ Tensor categorical_cross_entropy(const Tensor& scores, const Tensor& targets, Re
 
 double accuracy(const Tensor& scores, const Tensor& targets) {
     const Tensor chosen = argmax(scores);
+    if (scores.size(-1) == 1)
+        throw Error("accuracy: there is one score for each example; compare `scores > 0` with the targets");
     require_shape("accuracy", "the shape of the targets", targets.shape(), chosen.shape());
     require_ids("accuracy", targets, scores.size(-1));
     return sum(equal(chosen, targets)).item() / targets.size();

@@ -2,6 +2,9 @@
 //
 //     Sequential model(Scope({.seed = 7}));
 //     model.add<Linear>(2, 16).add(relu).add<Linear>(16, 3);  // 0.weight, 0.bias, 2.weight, 2.bias
+//
+// Give options with their type, as in LinearOptions{.bias = false}. Wrap a function that has more arguments
+// in a lambda.
 #pragma once
 
 #include <functional>

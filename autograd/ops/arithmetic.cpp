@@ -9,13 +9,13 @@ using kernels::scalar_like;
 
 namespace {
 
-// For += and its kin. Giving a parameter's handle a new tensor would leave the model with the old one.
+// For += and its kin. A new tensor in this handle would leave a model's parameter or gradient as it was.
 Tensor& update(Tensor& x, const Tensor& result) {
-    if (!x.node() || !x.node()->is_leaf) return x = result;
-    if (!NoGrad::active()) {
+    if (!x.is_trained()) return x = result;
+    if (!x.node() || !x.node()->is_leaf || !NoGrad::active()) {
         throw Error(
-            "+=, -=, *= and /= change a parameter or a with_grad() tensor only under NoGrad. To compute "
-            "with it, write y = x + ...");
+            "+=, -=, *= or /=: these elements belong to a parameter or a gradient. For a new tensor, write "
+            "x = x + y. To change the elements themselves, write x.assign(x + y)");
     }
     x.assign(result);
     return x;

@@ -16,6 +16,7 @@ Tensor arange(double begin, double end, double step, DType dtype) {
 }
 
 Tensor one_hot(const Tensor& ids, Index classes, DType dtype) {
+    if (classes < 0) throw Error("one_hot: give the number of classes, not {}", classes);
     require_ids("one_hot", ids, classes);
     return equal(unsqueeze(ids, -1), arange(classes)).to(dtype);
 }

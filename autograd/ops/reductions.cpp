@@ -13,6 +13,7 @@ Tensor as_floats(const Tensor& x) { return x.dtype() == DType::int32 ? x.to(DTyp
 // Reduces one axis at a time. The last goes first, so that the others keep their numbers.
 Tensor reduce_each(std::string_view name, Tensor (*reduce)(const Tensor&, int, bool), Tensor x, Axes axes,
                    bool keep_axis) {
+    if (axes.empty()) throw Error("{}: the list of axes is empty", name);
     for (int& axis : axes) axis = resolve_axis(name, x.shape(), axis);
     std::ranges::sort(axes, std::greater());
     if (const auto twice = std::ranges::adjacent_find(axes); twice != axes.end())

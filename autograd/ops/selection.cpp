@@ -35,6 +35,11 @@ Tensor where(const Tensor& condition, double a, const Tensor& b) {
     return where(condition, scalar_like(b, a), b);
 }
 
+Tensor where(const Tensor& condition, double a, double b) {
+    return where(condition, a,
+                 Tensor::scalar(b, condition.dtype() == DType::float64 ? DType::float64 : DType::float32));
+}
+
 Tensor masked_fill(const Tensor& x, const Tensor& mask, double value) {
     if (broadcasts_to(mask.shape(), x.shape())) return where(mask, value, x);
     throw Error("masked_fill: the mask is {}; it must broadcast to the input, {}", mask.shape(), x.shape());

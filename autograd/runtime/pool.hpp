@@ -51,6 +51,7 @@ public:
 
     Changes changes;
     std::atomic<const char*> copied_by = nullptr;  // see record_copy
+    std::atomic<bool> is_trained = false;          // it holds a parameter or a gradient
 
 private:
     std::size_t size_;

@@ -100,6 +100,8 @@ int align_command(Command& command) {
     command.example("heed align runs/demo \"The black cat sleeps.\" \"Le chat noir dort.\" --out cat.svg");
     command.example("heed data builtin:test --print | heed align runs/demo --format links");
     command.parse();
+    if (given.source.ends_with(".safetensors"))
+        throw UsageError("align takes one MODEL; `heed export BASE ADAPTERS` makes one file of two");
     if (format.empty()) format = json ? "json" : format_for(out);
     output.require_no_input(out);
 

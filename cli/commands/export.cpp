@@ -28,6 +28,10 @@ int export_command(Command& command) {
     const TranslationModel model = load_model(path);
     if (!adapters_path.empty()) load_adapters(*model.translator, adapters_path);
     if (merge) merge_lora(*model.translator);
+    for (const auto& [name, x] : model.translator->parameters()) {
+        if (merge && name.ends_with("_lora_a"))
+            note(name.substr(0, name.rfind('.')) + " keeps its adapter, because its weight is tied");
+    }
     const StoredType stored = type == "f16" ? StoredType::float16 : StoredType::exact;
     adapters ? save_adapters(*model.translator, output.claim(out), stored)
              : save_model(model, output.claim(out), stored);

@@ -6,6 +6,7 @@
 #include "models/layer_statistics.hpp"
 #include "models/search.hpp"
 #include "nn/hook.hpp"
+#include "nn/lora.hpp"
 
 namespace heed {
 namespace {
@@ -28,7 +29,9 @@ struct SiteCollector : Observer {
         const bool is_lookup = name == "gather" && inputs[0].requires_grad() && inputs[0].node()->is_leaf;
         const bool is_layer = is_lookup || name == "linear" || name == "tanh" || name == "sigmoid" ||
                               name == "relu" || name == "softmax";
-        if (is_layer) add(landmark.layer(), name, result);
+        const bool is_lora =
+            name == "linear" && inputs[1].node() && detail::is_adapter(inputs[1].node()->name);
+        if (is_layer && !is_lora) add(landmark.layer(), name, result);
     }
 
     // The hook names a layer's own result exactly, and makes fused code run its operations one by one.

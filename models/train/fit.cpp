@@ -65,6 +65,7 @@ public:
         if (folder_) {
             if (!checkpoint) folder_->begin();
             log_.emplace(*folder_ / log_file_name, run_, state_.step);
+            if (state_.best && !options.measures.empty()) recall_best_measures();
         }
         if (options_.on_start) options_.on_start(run_, learner_->shards(), state_.step);
         if (folder_ && !checkpoint) save();
@@ -126,6 +127,13 @@ private:
             saved_step_ = state_.step;
         } else {
             state_.best.reset();  // the best model's file was removed, so the next model must be saved
+        }
+    }
+
+    // The checkpoint has only the best validation's loss.
+    void recall_best_measures() {
+        for (const LogPoint& point : read_run_log(*folder_ / log_file_name).validation) {
+            if (point.step == state_.best->step) state_.best->measures = point.measures;
         }
     }
 

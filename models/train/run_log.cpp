@@ -15,10 +15,11 @@ namespace {
 
 using detail::JsonFields, detail::JsonObject, detail::to_json;
 
-// A last line without a newline is left out, because its writer was killed or is still writing.
+// An unfinished last line is left out, because its writer was killed or is still writing.
 std::vector<std::string> whole_lines(std::istream& file) {
     std::vector<std::string> lines;
-    for (std::string line; std::getline(file, line) && !file.eof();) lines.push_back(line);
+    for (std::string line; std::getline(file, line) && (!file.eof() || line.ends_with('}'));)
+        lines.push_back(line);
     return lines;
 }
 
@@ -99,6 +100,7 @@ RunLog read_run_log(const std::filesystem::path& path) {
 
     RunLog log{.run = description_in(JsonObject(lines[0], name + ", line 1"))};
     for (std::size_t i = 1; i < lines.size(); ++i) {
+        if (lines[i].find_first_not_of(" \t\r") == std::string::npos) continue;
         const JsonObject line(lines[i], fmt::format("{}, line {}", name, i + 1));
         const auto event = line.get<std::string>("event");
         if (event != "train" && event != "valid") continue;

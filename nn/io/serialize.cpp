@@ -144,6 +144,7 @@ std::map<std::string, Tensor> ModelFile::read_adapters(const std::string& prefix
 }
 
 void ModelFile::load_into(Module& module) {
+    if (kind_ == adapters_kind) throw Error("{}: it holds LoRA adapters alone; call load_adapters", name());
     require_same_settings(module);
     // Other programs store a tied weight under its second name, or under both.
     std::vector<NamedTensor> wanted = module.parameters();

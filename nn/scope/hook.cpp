@@ -114,7 +114,8 @@ Tensor Module::hook(Tensor x, std::string_view point) const {
         if (!entry->thread) lock.lock();
         entry->was_called = true;
         const Tensor y = entry->function(x, name.substr(std::min(hidden, name.size())));
-        if (!y.defined() || y.shape() != x.shape() || y.dtype() != x.dtype()) {
+        if (!y.defined()) throw Error("the hook on '{}' returned no tensor", name);
+        if (y.shape() != x.shape() || y.dtype() != x.dtype()) {
             throw Error(
                 "the hook on '{}' was given {} {} and returned {} {}; it must keep the shape and type", name,
                 x.shape(), to_string(x.dtype()), y.shape(), to_string(y.dtype()));

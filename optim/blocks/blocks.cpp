@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "autograd/runtime/warning.hpp"
+
 namespace heed::detail {
 namespace {
 
@@ -30,6 +32,9 @@ std::vector<Place> places_of(const Optimizer& optimizer, bool whole_tensors) {
             places.push_back({i, offset, {std::min(block_size, parameter.size() - offset)}});
         }
     }
+    if (places.empty())
+        warn_once(
+            "every parameter of this optimizer is frozen. With LoRA, make the optimizer after add_lora");
     return places;
 }
 

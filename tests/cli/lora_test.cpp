@@ -90,8 +90,8 @@ TEST_CASE("plot draws the loss and a program's measures, of runs old and new") {
         scratch.write("<b>.jsonl", lines_of(contents_of(small_model() + "/log.jsonl"))[0] + R"(
 {"event":"train","step":10,"epoch":1,"seconds":1,"loss":4,"rate":0.1}
 {"event":"train","step":20,"epoch":2,"seconds":2,"loss":0,"rate":0.1}
-{"event":"valid","step":20,"epoch":2,"seconds":2,"loss":2,"accuracy":0.5,"best":true}
-)");
+
+{"event":"valid","step":20,"epoch":2,"seconds":2,"loss":2,"accuracy":0.5,"best":true})");
     const Words drawn = lines_of(succeeds({"plot", log}).out);
     CHECK(drawn[0] == "loss");
     CHECK(drawn[1].starts_with("         4 ┤"));

@@ -150,7 +150,7 @@ TEST_CASE("LoRA takes chosen layers, and says what it cannot take") {
     add_lora(model, {.rank = 3, .layers = {"2"}});
     for (const NamedTensor& named : model.parameters())
         CHECK(named.tensor.requires_grad() == named.name.starts_with("2.weight_lora"));
-    CHECK_THROWS_WITH(add_lora(model), "add_lora: '2' has an adapter of rank 3, not 8");
+    CHECK_THROWS_WITH(add_lora(model), mentions("'2' has an adapter of rank 3, not 8"));
     CHECK_THROWS_AS(add_lora(model, {.rank = 0}), Error);
 }
 
@@ -174,6 +174,10 @@ TEST_CASE("a file brings its adapters, and adapters alone refuse another base") 
     load_adapters(base, scratch.path("adapters"));
     CHECK(distance(whole(x), model(x)) == 0);
     CHECK(distance(base(x), model(x)) == 0);
+    CHECK_FALSE(base.parameter("0.weight").requires_grad());
+
+    unfreeze(model, "2");
+    CHECK_THROWS_WITH(save_adapters(model, scratch.path("adapters")), mentions("would be lost"));
 }
 
 TEST_CASE("a hook sees every training thread, and one made in a job sees only that job") {
@@ -245,7 +249,7 @@ TEST_CASE("fit logs a program's measures, on the weights that it validates, and 
                                   return cross_entropy(model(gather(x, shard.rows())),
                                                        gather(y, shard.rows()));
                               }};
-    const RunFolder folder(scratch.path("run"));
+    const RunFolder folder(scratch.path("run"), IfExists::resume);
     FitOptions options{
         .training = {.epochs = 30, .rate = 0.05}, .validation = objective, .average = 0.5, .folder = &folder};
     options.measures["accuracy"] = [&] { return accuracy(model(x), y); };
@@ -253,6 +257,7 @@ TEST_CASE("fit logs a program's measures, on the weights that it validates, and 
     options.measures["undefined"] = [] { return NAN; };
     fit(model, objective, options);
 
+    CHECK(fit(model, objective, options).best.value_or(LogPoint()).measures.at("accuracy") == 1);  // resumed
     const LogPoint last = read_run_log(folder.path()).validation.back();
     CHECK(last.measures == std::map<std::string, double>{{"accuracy", 1}, {"loss again", last.loss}});
     CHECK_THROWS_AS(fit(model, objective, {.measures = options.measures}), Error);

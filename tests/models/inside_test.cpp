@@ -13,7 +13,6 @@ TEST_CASE("hooks read and ablate the built-in translator's attention") {
     {
         const Hook read(*model.translator, "decoder.attention.weights", [&](const Tensor& weights) {
             steps.push_back(weights);  // [source, batch]
-            return weights;
         });
         model.translate(sentence, {.beam = 1});
     }
@@ -23,8 +22,9 @@ TEST_CASE("hooks read and ablate the built-in translator's attention") {
 
     // [ablate]
     const std::string usual = model.translate(sentence);
-    const Hook even(*model.translator, "decoder.attention.weights",
-                    [](const Tensor& weights) { return softmax(0 * weights, /*axis=*/0); });
+    const Hook even(*model.translator, "decoder.attention.weights", [](const Tensor& weights) {
+        return masked_softmax(0 * weights, weights > 0, /*axis=*/0);
+    });
     const std::string ablated = model.translate(sentence);
     // [/ablate]
     const std::string page = contents_of(HEED_SOURCE_DIR "/docs/inside.md");
@@ -33,14 +33,14 @@ TEST_CASE("hooks read and ablate the built-in translator's attention") {
 }
 
 TEST_CASE("a hook removes one head of a Transformer") {
-    ModelConfig config = check_config("transformer");
-    const auto transformer = make_translator(config);
+    const auto transformer = make_translator(check_config("transformer"));
     transformer->eval();
     const Batch batch = make_batch({{{4, 5, 6}, {7, 8}}});
     double without = 0;
     {
         // [head]
-        const Tensor kept = reshape(1 - one_hot(Tensor::ids({2}), config.heads), {-1, 1, 1});
+        const Tensor kept =
+            Tensor::from({1, 1, 0, 1}, {4, 1, 1});  // broadcasts to [batch, heads, queries, size]
         const Hook remove(*transformer, "decoder.1.cross.heads",
                           [&](const Tensor& heads) { return heads * kept; });
         // [/head]

@@ -130,7 +130,7 @@ TEST_CASE("a head's ablation equals PyTorch's, in both forms") {
     const MultiHeadAttention attention(stored.scope(), stored.x.size(-1),
                                        {.heads = 2, .fused = GENERATE(false, true)});
     Tensor seen;
-    const Hook read(attention, "weights", [&](const Tensor& weights) { return seen = weights; });
+    const Hook read(attention, "weights", [&](const Tensor& weights) { seen = weights; });
     const Hook ablate(attention, "heads", [](const Tensor& heads) {
         return masked_fill(heads, reshape(equal(arange(2), 1), {2, 1, 1}), 0);
     });
@@ -160,6 +160,7 @@ TEST_CASE("operations stay finite at their edges") {
     CHECK(arange(3).dtype() == DType::int32);
     CHECK(arange(3.0).dtype() == DType::float32);
     CHECK(arange(0).size() == 0);
+    CHECK(where(arange(2), 0.5, -1).to_vector() == std::vector<double>{-1, 0.5});
 }
 
 TEST_CASE("everyday operations name what is wrong") {
@@ -174,6 +175,8 @@ TEST_CASE("everyday operations name what is wrong") {
     CHECK_THROWS_WITH(one_hot(arange(3), 2), "one_hot: id 2 is out of range; it must be from 0 to 1");
     CHECK_THROWS_WITH(arange(0, 1, 0), "arange: cannot count from 0 to 1 in steps of 0");
     CHECK_THROWS_AS(masked_fill(x[0], x, 1), Error);
+    CHECK_THROWS_AS(var(x, {}), Error);
+    CHECK_THROWS_AS(accuracy(Tensor::zeros({2, 1}), Tensor::ids({0, 0})), Error);
     CHECK_THROWS_AS(pad(x, {1, -1}), Error);
     CHECK_THROWS_AS(flatten(x, 1, 0), Error);
 }
@@ -190,6 +193,8 @@ TEST_CASE("+= leaves other handles alone, and changes a parameter only under NoG
     const NoGrad no_grad;
     weight -= 1;
     CHECK(layer.weight.item() == 2);
+    for (Tensor other : {layer.weight[0], layer.weight.detach(), layer.weight.grad()})
+        CHECK_THROWS_WITH(other *= 0, mentions("x.assign"));
 }
 
 TEST_CASE("accuracy is the mean of a comparison, and shapes print") {
