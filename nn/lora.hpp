@@ -31,7 +31,7 @@ void add_lora(Module& model, const LoraOptions& options = {});
 void merge_lora(Module& model);
 
 // The adapters alone, with a checksum of the other parameters. Loading refuses a model whose checksum
-// differs.
+// differs. It then freezes those parameters, as add_lora does.
 void save_adapters(const Module& model, const std::filesystem::path& path,
                    StoredType type = StoredType::exact);
 void load_adapters(Module& model, const std::filesystem::path& path);
