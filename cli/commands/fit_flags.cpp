@@ -120,7 +120,7 @@ int FitFlags::fit(Module& model, const Objective& training, const Objective& val
     reconcile_options();
     const auto retry = [&] { return how_to_retry(safer_flags(options.training)); };
     Profile times;
-    std::optional<TrainingProgress> progress;
+    std::unique_ptr<TrainingProgress> progress;  // from the run's start on
     FitOptions all = options;
     all.validation = validation;
     all.folder = &folder();
@@ -130,7 +130,8 @@ int FitFlags::fit(Module& model, const Objective& training, const Objective& val
     all.on_start = [&](const RunDescription& run, int shards, Index steps_done) {
         show_data(run);
         if (options.on_start) options.on_start(run, shards, steps_done);
-        progress.emplace(run, even_guess_).show_start(shards, options.training.threads, steps_done);
+        progress = std::make_unique<TrainingProgress>(run, even_guess_);
+        progress->show_start(shards, options.training.threads, steps_done);
     };
     all.on_step = [&](Index step, const StepReport& report) {
         const ProgressStatus status = progress->after_step(step, report);

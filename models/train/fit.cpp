@@ -65,7 +65,7 @@ public:
         if (folder_) {
             if (!checkpoint) folder_->begin();
             log_.emplace(*folder_ / log_file_name, run_, state_.step);
-            if (state_.best && !options.measures.empty()) recall_best_measures();
+            if (state_.best && !options.measures.empty()) recall_measures(*state_.best);
         }
         if (options_.on_start) options_.on_start(run_, learner_->shards(), state_.step);
         if (folder_ && !checkpoint) save();
@@ -131,9 +131,9 @@ private:
     }
 
     // The checkpoint has only the best validation's loss.
-    void recall_best_measures() {
+    void recall_measures(LogPoint& best) const {
         for (const LogPoint& point : read_run_log(*folder_ / log_file_name).validation) {
-            if (point.step == state_.best->step) state_.best->measures = point.measures;
+            if (point.step == best.step) best.measures = point.measures;
         }
     }
 

@@ -101,7 +101,8 @@ TEST_CASE("plot draws the loss and a program's measures, of runs old and new") {
     CHECK(std::ranges::count(drawn, "rate") == 0);
     CHECK(lines_of(succeeds({"plot", log, "--measure", "rate", "--log"}).out)[0] == "rate");
 
-    succeeds({"plot", log, HEED_SOURCE_DIR "/tests/stored/classifier", "--out", scratch.path("curves.svg")});
+    const std::string stored = HEED_SOURCE_DIR "/tests/stored/classifier";
+    succeeds({"plot", log, stored, "--out", scratch.path("curves.svg")});
     const std::string svg = contents_of(scratch.path("curves.svg"));
     CHECK_THAT(svg, mentions(">accuracy<") && mentions("&lt;b&gt;") && !mentions("<b>"));
 
